@@ -1,0 +1,203 @@
+package model
+
+import "strings"
+
+// Manifest holds all that is particular to one library. docs/manifest.md describes each key.
+type Manifest struct {
+	// File is where it was read from; empty if it was made from flags.
+	File string
+	// Places maps each key's dotted path ("roles.cuInit.flags", "patterns.0") to where it stands.
+	Places map[string]Pos
+
+	// Library names a built-in library whose settings fill in what this manifest leaves out.
+	Library string
+	Package string
+	Title   string
+	// Output, Table, Snapshot and Pairs are paths relative to File's folder.
+	Output, Table, Snapshot, Pairs string
+
+	Backend  Backend
+	Targets  []Target
+	Prefixes []string
+	// VariantSuffixes are such as "_v#", where # stands for a number.
+	VariantSuffixes []string
+
+	Header  HeaderSettings
+	Tables  TableSettings
+	Load    LoadSettings
+	Status  StatusSettings
+	Version VersionSettings
+
+	// Names maps a C name, or "Record.field", to its Go name.
+	Names map[string]string
+	// Types maps a typedef's name, or "struct Tag" for pointers to that record, to what it is.
+	Types map[string]Meaning
+	// Fields maps "Record.field" to MeansDevice or MeansAddress.
+	Fields map[string]Meaning
+	// Retired keeps constants that a newer header has dropped.
+	Retired map[string]RetiredConst
+	// ThreadState lists the functions that change the calling thread's current context or device.
+	ThreadState []string
+
+	// Roles maps a function to its parameters' roles. A key is a name, a position from "1", or "return".
+	Roles      map[string]map[string]Role
+	Patterns   []RolePattern
+	Attributes map[string]AttributeSet
+	// RawOnly maps a function that must have no Go-style method to the reason.
+	RawOnly map[string]string
+}
+
+// Place returns where the key with that path stands, or else its nearest parent.
+func (m *Manifest) Place(path ...string) Pos {
+	for ; len(path) > 0; path = path[:len(path)-1] {
+		if pos, ok := m.Places[strings.Join(path, ".")]; ok {
+			return pos
+		}
+	}
+	return Pos{File: m.File}
+}
+
+// Backend selects how a package calls C.
+type Backend string
+
+// The back ends.
+const (
+	BackendBoth   Backend = "both"
+	BackendCgo    Backend = "cgo"
+	BackendPurego Backend = "purego"
+)
+
+// HeaderSettings says how a library's headers become a snapshot. Patterns are those of path.Match.
+type HeaderSettings struct {
+	// Files are paths, or else names to look up in the include folders.
+	Files   []string `toml:"files"`
+	Include []string `toml:"include"`
+	// Defines are NAME or NAME=VALUE.
+	Defines []string `toml:"defines"`
+	// Empty lists included files to read as empty.
+	Empty []string `toml:"empty"`
+	// LegacyDefines, if any, make a second pass, which adds the functions that only it declares.
+	LegacyDefines []string `toml:"legacy_defines"`
+	// SinceFile holds typedefs named as SincePattern, such as "PFN_{name}_v{version}". Sorted, they pair one to
+	// one with a function's variants.
+	SinceFile    string `toml:"since_file"`
+	SincePattern string `toml:"since_pattern"`
+	// Keep and Exclude are patterns of names to take though they lack a prefix, and to leave though they have one.
+	Keep    []string `toml:"keep"`
+	Exclude []string `toml:"exclude"`
+	// Initializers maps an initializer macro to its type, where that cannot be inferred.
+	Initializers map[string]string `toml:"initializers"`
+}
+
+// TableSettings says how a library's tables are read.
+type TableSettings struct {
+	Dialects []Dialect
+	// Prelude is C text that stands before a table: what the table's includer would have defined.
+	Prelude string
+}
+
+// LoadSettings says where a library is looked for.
+type LoadSettings struct {
+	// Linux and Windows are file names, the preferred first.
+	Linux   []string `toml:"linux"`
+	Windows []string `toml:"windows"`
+	// Folders may hold $VARIABLES and the patterns of filepath.Glob.
+	Folders []string `toml:"folders"`
+	// Global makes the library's symbols visible to libraries loaded later.
+	Global bool `toml:"global"`
+}
+
+// StatusSettings describes the result type that becomes an error.
+type StatusSettings struct {
+	Type string `toml:"type"`
+	// Codes are patterns of the macros that name its values, if it is no enumeration.
+	Codes []string `toml:"codes"`
+	// Benign lists the statuses that are no failure.
+	Benign []string `toml:"benign"`
+	// Generic is what a callback returns to C for a Go error that is no status.
+	Generic string `toml:"generic"`
+	// Text is a function that describes a status: const char *f(status), f(status, const char **), or
+	// f(status, char *buffer, int *length).
+	Text string `toml:"text"`
+	// Detail is a function that describes the latest failure. It returns const char *, and gets zero arguments.
+	Detail string `toml:"detail"`
+	// Except lists functions whose result has the status type but is a plain value.
+	Except []string `toml:"except"`
+}
+
+// VersionSettings describes a library's versions.
+type VersionSettings struct {
+	// Macros are the version macros: snapshots record them, and tables can test them.
+	Macros []string `toml:"macros"`
+	// Function reports the version, as f(int *code) or f(int *major, int *minor).
+	Function string `toml:"function"`
+	// Oldest is such as "12.0". NewestMajor is 0 if there is no limit.
+	Oldest      string        `toml:"oldest"`
+	NewestMajor int           `toml:"newest_major"`
+	Codes       []VersionCode `toml:"codes"`
+}
+
+// VersionCode says that a code under Below (or any, if that is 0) is major*Major + minor*Minor + patch.
+type VersionCode struct {
+	Below int64 `toml:"below"`
+	Major int64 `toml:"major"`
+	Minor int64 `toml:"minor"`
+}
+
+// Meaning is what a C type or a field is in Go, where its declaration does not tell.
+type Meaning string
+
+// The meanings.
+const (
+	MeansDevice  Meaning = "device"  // ffi.DevicePtr
+	MeansStream  Meaning = "stream"  // ffi.Stream
+	MeansHandle  Meaning = "handle"  // a named uintptr
+	MeansAddress Meaning = "address" // ffi.Ptr
+	MeansPlain   Meaning = "plain"   // no name of its own: the type behind it
+)
+
+// RetiredConst is an integer constant that the header no longer has. Type may be empty.
+type RetiredConst struct {
+	Type  string `toml:"type"`
+	Value int64  `toml:"value"`
+}
+
+// HasPrefix reports whether name starts with one of the prefixes, and returns the rest after the longest. A prefix
+// also matches in another case, if a word ends with it: "cu" matches CUcontext and CU_LIMIT, but not CUDA_ERROR.
+func HasPrefix(name string, prefixes []string) (rest string, ok bool) {
+	rest = name
+	for _, prefix := range prefixes {
+		n := len(prefix)
+		if n == 0 || n > len(name) || len(name)-n >= len(rest) || !strings.EqualFold(name[:n], prefix) {
+			continue
+		}
+		if name[:n] == prefix || n == len(name) || endsWord(name[n-1], name[n]) {
+			rest, ok = name[n:], true
+		}
+	}
+	return rest, ok
+}
+
+func endsWord(last, next byte) bool {
+	isLower := func(c byte) bool { return 'a' <= c && c <= 'z' }
+	return last == '_' || next == '_' || isLower(last) != isLower(next)
+}
+
+// SplitVariant splits a name into its plain name and its variant's number. A name with no suffix has the number -1.
+func SplitVariant(name string, suffixes []string) (plain string, number int) {
+	for _, suffix := range suffixes {
+		before, after, _ := strings.Cut(suffix, "#")
+		head, ok := strings.CutSuffix(name, after)
+		stem := strings.TrimRight(head, "0123456789")
+		digits := head[len(stem):]
+		plain, found := strings.CutSuffix(stem, before)
+		if !ok || !found || plain == "" || digits == "" || len(digits) > 9 {
+			continue
+		}
+		for _, digit := range digits {
+			number = number*10 + int(digit-'0')
+		}
+		return plain, number
+	}
+	return name, -1
+}

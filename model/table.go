@@ -1,0 +1,41 @@
+package model
+
+// Entry is one line of a symbol table.
+type Entry struct {
+	Pos Pos
+	// Macro is the name of the dialect's macro that it was written with.
+	Macro string
+	Name  string
+	// Symbol is the export, if the entry gives it apart from the name.
+	Symbol string
+	// Version is the code of the library version whose variant it wants, or 0.
+	Version  int64
+	Optional bool
+	// Sig is nil for an entry that gives only a name. Its types mention only what the library's API declares, and
+	// opaque records: the table's own typedefs are resolved.
+	Sig *Signature
+}
+
+// Dialect describes the macro that a table's entries are written with.
+type Dialect struct {
+	Macro string
+	Args  []ArgRole
+	// Optional makes every entry optional.
+	Optional bool
+	// Returns is the result type, as C text, for a macro with no ret argument. If empty, it is the library's status.
+	Returns string
+}
+
+// ArgRole is the meaning of one argument of a table's macro.
+type ArgRole string
+
+// The meanings of a macro's arguments.
+const (
+	ArgName       ArgRole = "name"
+	ArgResult     ArgRole = "ret"
+	ArgSymbol     ArgRole = "symbol"
+	ArgVersion    ArgRole = "version"
+	ArgParams     ArgRole = "params"    // one list in brackets, bare or as DECL(...)
+	ArgParamsRest ArgRole = "params..." // all remaining arguments
+	ArgIgnored    ArgRole = "_"
+)
