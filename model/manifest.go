@@ -135,6 +135,8 @@ type VersionSettings struct {
 	Oldest      string        `toml:"oldest"`
 	NewestMajor int           `toml:"newest_major"`
 	Codes       []VersionCode `toml:"codes"`
+	// Plain lists the variants that held their plain name in the oldest release, where it had a later one too.
+	Plain []string `toml:"plain"`
 }
 
 // VersionCode says that a code under Below (or any, if that is 0) is major*Major + minor*Minor + patch.
