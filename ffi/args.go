@@ -1,0 +1,104 @@
+package ffi
+
+import (
+	"math"
+	"unsafe"
+)
+
+// Args packs a kernel's arguments, in the kernel's order. The zero value is empty and ready. Reuse one with Reset, and
+// a launch allocates nothing. The library copies the arguments before its call returns.
+//
+//	var args ffi.Args
+//	args.Reset().Ptr(x).Ptr(y).Float32(alpha).Int32(n)
+//
+// An Args is for one goroutine at a time, and must not be copied.
+type Args struct {
+	// block holds the table of addresses in its first half and the values in its second. Being one allocation, all of
+	// it stays alive for as long as anything points to the table.
+	block []uint64
+	// count is the number of arguments, and used that of the words that their values take.
+	count, used int
+}
+
+// Reset removes all arguments and keeps their memory.
+func (a *Args) Reset() *Args {
+	a.count, a.used = 0, 0
+	return a
+}
+
+// Ptr adds a device address.
+func (a *Args) Ptr(p DevicePtr) *Args { return a.Uint64(uint64(p)) }
+
+// Int32 adds an int.
+func (a *Args) Int32(v int32) *Args { return a.Uint64(uint64(v)) }
+
+// Uint32 adds an unsigned int.
+func (a *Args) Uint32(v uint32) *Args { return a.Uint64(uint64(v)) }
+
+// Int64 adds a long long.
+func (a *Args) Int64(v int64) *Args { return a.Uint64(uint64(v)) }
+
+// Float32 adds a float.
+func (a *Args) Float32(v float32) *Args { return a.Uint32(math.Float32bits(v)) }
+
+// Float64 adds a double.
+func (a *Args) Float64(v float64) *Args { return a.Uint64(math.Float64bits(v)) }
+
+// Uint64 adds an unsigned long long or a size_t.
+func (a *Args) Uint64(v uint64) *Args {
+	a.add(1)[0] = v
+	return a
+}
+
+// AddArg adds any plain value (see [Bytes]): a struct laid out as the kernel's, a [Float16], a byte.
+func AddArg[T any](a *Args, v T) *Args {
+	value := BytesOf(&v)
+	copy(Bytes(a.add((len(value)+7)/8)), value)
+	return a
+}
+
+// Len returns the number of arguments.
+func (a *Args) Len() int {
+	if a == nil {
+		return 0
+	}
+	return a.count
+}
+
+// Pointers returns C's void **, for the parameters of a graph's kernel node or a Raw call. It is nil if there are no
+// arguments, and is valid until the next change. For a field of type [Ptr], pass it to [Pin].
+func (a *Args) Pointers() *Ptr {
+	if a.Len() == 0 {
+		return nil
+	}
+	return (*Ptr)(unsafe.Pointer(&a.block[0]))
+}
+
+// add returns the words for one more argument. Each starts on 16 bytes, as vector types want.
+func (a *Args) add(words int) []uint64 {
+	words = max(2, words+words%2)
+	if a.used+words > len(a.block)/2 {
+		a.grow(a.used + words)
+	}
+	value := a.block[len(a.block)/2+a.used:][:words]
+	a.block[a.count] = address(value)
+	a.count++
+	a.used += words
+	return value
+}
+
+func (a *Args) grow(words int) {
+	half := 32
+	for half < words {
+		half *= 2
+	}
+	block := make([]uint64, 2*half)
+	before, after := a.block[len(a.block)/2:], block[half:]
+	copy(after, before)
+	for i := range a.count {
+		block[i] = a.block[i] - address(before) + address(after)
+	}
+	a.block = block
+}
+
+func address(words []uint64) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(words)))) }

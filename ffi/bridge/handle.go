@@ -1,0 +1,137 @@
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/symgen/symgen/ffi"
+)
+
+// Handle is a loaded library, seen through some hooks. Calls only read it.
+type Handle struct {
+	lib       *library
+	addresses []atomic.Uintptr
+	hooks     []ffi.Hook
+	// forced makes calls go ahead though the library is closed or a hook objects.
+	forced bool
+}
+
+// With returns the handle with one more hook.
+func (h *Handle) With(hook ffi.Hook) Handle {
+	with := *h
+	with.hooks = append(slices.Clip(h.hooks), hook)
+	return with
+}
+
+// Unhooked returns the handle with no hooks.
+func (h *Handle) Unhooked() Handle {
+	bare := *h
+	bare.hooks = nil
+	return bare
+}
+
+// Forced returns the handle for a closing call, which must run after Close and whatever a hook says.
+func (h *Handle) Forced() Handle {
+	forced := *h
+	forced.forced = true
+	return forced
+}
+
+// Info describes the library.
+func (h *Handle) Info() ffi.Info { return h.lib.info }
+
+// Close makes every later call through any handle of this Load fail.
+func (h *Handle) Close() {
+	if !h.lib.shared {
+		h.lib.closed.Store(true)
+	}
+}
+
+// Has reports whether the symbol with that name or export can be used.
+func (h *Handle) Has(name string) bool {
+	if h.lib.closed.Load() {
+		return false
+	}
+	symbols := h.lib.spec.Symbols
+	if i := slices.IndexFunc(symbols, func(s Symbol) bool { return s.Name == name }); i >= 0 {
+		return h.lib.resolve(Index(i)) != 0
+	}
+	return slices.ContainsFunc(symbols, func(s Symbol) bool { return slices.Contains(s.Exports, name) }) &&
+		h.lib.file.Symbol(name) != 0
+}
+
+// Direct returns a function's address if nothing stands in the way of calling it. If it returns 0, use Call.
+func (h *Handle) Direct(i Index) uintptr {
+	if len(h.hooks) != 0 || h.lib.closed.Load() {
+		return 0
+	}
+	return h.addresses[i].Load()
+}
+
+// Failure returns the error for a function's status other than success.
+func (h *Handle) Failure(i Index, code int64) error {
+	return h.lib.failure(h.lib.spec.Symbols[i].Name, code)
+}
+
+// Address returns a variable's address. It panics if the variable is missing or the library closed.
+func (h *Handle) Address(i Index) uintptr {
+	address, err := h.find(i)
+	if err != nil {
+		panic(err)
+	}
+	return address
+}
+
+func (h *Handle) find(i Index) (uintptr, error) {
+	symbol := &h.lib.spec.Symbols[i]
+	if h.lib.closed.Load() && !h.forced {
+		return 0, fmt.Errorf("%s: %w", symbol.Name, ffi.ErrClosed)
+	}
+	if address := h.lib.resolve(i); address != 0 {
+		return address, nil
+	}
+	return 0, fmt.Errorf("%w: %s lacks %s", ffi.ErrMissingSymbol, h.lib.info.Path, symbol.describe())
+}
+
+// Call finds a function and runs enter, which calls it and returns its status, inside the hooks.
+func (h *Handle) Call(i Index, enter func(fn uintptr) int64) error {
+	fn, err := h.find(i)
+	if err != nil {
+		return err
+	}
+	return h.through(h.hooks, i, fn, enter)
+}
+
+// MustCall is Call for a function that has no status. It panics where Call returns an error.
+func (h *Handle) MustCall(i Index, enter func(fn uintptr)) {
+	err := h.Call(i, func(fn uintptr) int64 {
+		enter(fn)
+		return 0
+	})
+	if err != nil {
+		panic(err)
+	}
+}
+
+func (h *Handle) through(hooks []ffi.Hook, i Index, fn uintptr, enter func(fn uintptr) int64) (err error) {
+	if len(hooks) == 0 {
+		if code := enter(fn); code != 0 {
+			return h.Failure(i, code)
+		}
+		return nil
+	}
+	symbol := &h.lib.spec.Symbols[i]
+	call := ffi.Call{Package: h.lib.spec.Package, Function: symbol.Name, ThreadState: symbol.ThreadState}
+	state, err := hooks[0].Before(call)
+	switch {
+	case err == nil:
+		defer func() { hooks[0].After(call, state, err) }()
+		return h.through(hooks[1:], i, fn, enter)
+	case h.forced:
+		return errors.Join(err, h.through(hooks[1:], i, fn, enter))
+	default:
+		return err
+	}
+}

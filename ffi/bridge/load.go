@@ -1,0 +1,143 @@
+package bridge
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/ffi/internal/config"
+	"github.com/symgen/symgen/ffi/internal/dl"
+)
+
+// library is what all handles from one Load share.
+type library struct {
+	spec   *Spec
+	file   dl.Library
+	info   ffi.Info
+	closed atomic.Bool
+	// shared makes Close do nothing.
+	shared bool
+	// addresses is 0 for an optional symbol until its first use.
+	addresses []atomic.Uintptr
+}
+
+// Load opens the first library that can be found and is fit for use.
+func Load(spec *Spec, options []ffi.Option) (Handle, error) {
+	if target := runtime.GOOS + "/" + runtime.GOARCH; !slices.Contains(spec.Targets, target) {
+		return Handle{}, fmt.Errorf("%s: %w: there is none for %s", spec.Package, ffi.ErrNotFound, target)
+	}
+	if spec.Backend == "" {
+		return Handle{}, fmt.Errorf("%s: %w: this package was generated for cgo alone, and cgo is off",
+			spec.Package, ffi.ErrNotFound)
+	}
+	var settings config.Load
+	for _, option := range options {
+		option(&settings)
+	}
+	var (
+		found *library
+		tried []string
+		unfit error
+	)
+	spec.candidates(settings.Paths, func(path string) bool {
+		lib, err := open(spec, path)
+		switch {
+		case err == nil:
+			found = lib
+		case errors.Is(err, ffi.ErrVersion) || errors.Is(err, ffi.ErrMissingSymbol):
+			unfit = cmp.Or(unfit, err)
+		default:
+			tried = append(tried, path+": "+strings.TrimPrefix(err.Error(), path+": "))
+		}
+		return found == nil
+	})
+	switch {
+	case found != nil:
+		return Handle{lib: found, addresses: found.addresses}, nil
+	case unfit != nil:
+		return Handle{}, fmt.Errorf("%s: %w", spec.Package, unfit)
+	default:
+		return Handle{}, fmt.Errorf("%s: %w (%s can say where it is); tried %s",
+			spec.Package, ffi.ErrNotFound, PathVariable(spec.Package), cmp.Or(strings.Join(tried, "; "), "nothing"))
+	}
+}
+
+func open(spec *Spec, path string) (*library, error) {
+	file, err := dl.Open(path, spec.Global)
+	if err != nil {
+		return nil, err
+	}
+	lib := &library{
+		spec:      spec,
+		file:      file,
+		info:      ffi.Info{Path: cmp.Or(file.Path(), path), Backend: spec.Backend},
+		addresses: make([]atomic.Uintptr, len(spec.Symbols)),
+	}
+	// The version goes first: it tells a user more than the symbols that an old library lacks.
+	if err := lib.checkVersion(); err != nil {
+		return nil, err
+	}
+	var missing []string
+	for i := range spec.Symbols {
+		if symbol := &spec.Symbols[i]; symbol.Required && lib.resolve(Index(i)) == 0 {
+			missing = append(missing, symbol.describe())
+		}
+	}
+	if len(missing) > 0 {
+		return nil, fmt.Errorf("%w: %s lacks %s", ffi.ErrMissingSymbol, lib.info.Path, strings.Join(missing, ", "))
+	}
+	return lib, nil
+}
+
+func (s *Symbol) exports() []string {
+	if len(s.Exports) == 0 {
+		return unsafe.Slice(&s.Name, 1)
+	}
+	return s.Exports
+}
+
+func (s *Symbol) describe() string {
+	if len(s.Exports) == 0 {
+		return s.Name
+	}
+	return s.Name + " (" + strings.Join(s.Exports, " or ") + ")"
+}
+
+func (l *library) resolve(i Index) uintptr {
+	if address := l.addresses[i].Load(); address != 0 {
+		return address
+	}
+	for _, export := range l.spec.Symbols[i].exports() {
+		if address := l.file.Symbol(export); address != 0 {
+			l.addresses[i].Store(address)
+			return address
+		}
+	}
+	return 0
+}
+
+// Shared holds the value of a package's Default.
+type Shared[Lib any] struct {
+	once sync.Once
+	lib  *Lib
+	err  error
+}
+
+// Get loads the library the first time, and gives wrap a handle that cannot be closed.
+func (s *Shared[Lib]) Get(spec *Spec, wrap func(Handle) *Lib) (*Lib, error) {
+	s.once.Do(func() {
+		var h Handle
+		if h, s.err = Load(spec, nil); s.err == nil {
+			h.lib.shared = true
+			s.lib = wrap(h)
+		}
+	})
+	return s.lib, s.err
+}

@@ -1,0 +1,67 @@
+package bridge
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/symgen/symgen/ffi"
+)
+
+// textBufferSize is well over what a library that fills a buffer may write: Open MPI's limit is 256, MPICH's 1,024.
+const textBufferSize = 2048
+
+// failure returns the error for a status other than success. It asks for the text now, so that printing the error
+// never needs the library.
+func (l *library) failure(function string, code int64) error {
+	status := l.spec.Status.Of(code)
+	if !status.Failed() {
+		return status
+	}
+	text := l.text(code)
+	if fn := l.helper(l.spec.Status.Detail); fn != 0 {
+		if detail := strings.TrimSpace(String(l.spec.Enter(fn, 0, 0, 0))); detail != "" {
+			text += "; last error: " + detail
+		}
+	}
+	return &ffi.Error{Function: function, Status: status, Text: strings.TrimPrefix(text, "; ")}
+}
+
+func (l *library) helper(export string) uintptr {
+	if export == "" {
+		return 0
+	}
+	return l.file.Symbol(export)
+}
+
+func (l *library) text(code int64) string {
+	fn := l.helper(l.spec.Status.Text)
+	if fn == 0 {
+		return ""
+	}
+	s := NewScratch()
+	defer s.Free()
+	switch l.spec.Status.TextForm {
+	case TextPointedTo:
+		text := Out[uintptr](s)
+		l.spec.Enter(fn, uintptr(code), uintptr(unsafe.Pointer(text)), 0)
+		return String(*text)
+	case TextInBuffer:
+		buffer := s.Bytes(textBufferSize)
+		l.spec.Enter(fn, uintptr(code), uintptr(unsafe.Pointer(&buffer[0])), uintptr(unsafe.Pointer(Out[int32](s))))
+		return ffi.Text(buffer)
+	default:
+		return String(l.spec.Enter(fn, uintptr(code), 0, 0))
+	}
+}
+
+// PointerFailure returns the error for the status of a call through a function pointer, which has no library to ask.
+func PointerFailure(function string, status ffi.Status) error {
+	switch {
+	case status.Code() == 0:
+		return nil
+	case !status.Failed():
+		return status
+	default:
+		return &ffi.Error{Function: function, Status: status}
+	}
+}

@@ -1,0 +1,7 @@
+// Package config holds what the options of ffi set and the loader reads.
+package config
+
+// Load is the sum of the options given to a Load.
+type Load struct {
+	Paths []string
+}

@@ -1,0 +1,22 @@
+// Package dl is the system's dynamic loader.
+package dl
+
+import "unsafe"
+
+// Library is a loaded library. It is never unloaded, since GPU drivers keep threads running in their code.
+type Library uintptr
+
+// Pointer returns an address of memory that does not move as a pointer.
+func Pointer(address uintptr) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&address)) }
+
+// String copies the C string at start. NULL gives the empty string.
+func String(start unsafe.Pointer) string {
+	if start == nil {
+		return ""
+	}
+	n := 0
+	for *(*byte)(unsafe.Add(start, n)) != 0 {
+		n++
+	}
+	return string(unsafe.Slice((*byte)(start), n))
+}
