@@ -1,0 +1,93 @@
+package manifest
+
+import (
+	"fmt"
+	"go/token"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/symgen/symgen/model"
+)
+
+func must(description string, holds func(string) bool) check {
+	return func(s string) error {
+		if !holds(s) {
+			return fmt.Errorf("%.80q is not %s", s, description)
+		}
+		return nil
+	}
+}
+
+func oneOf[S ~string](what string, known ...S) check {
+	return func(s string) error {
+		if !slices.Contains(known, S(s)) {
+			return unknown(what, s, known)
+		}
+		return nil
+	}
+}
+
+func anyText(string) error { return nil }
+
+var (
+	line       = must("one line of text", isLine)
+	identifier = must("a C identifier", model.IsIdentifier)
+	cType      = must(`a C type's name, such as "z_status" or "enum Tag"`, isTypeName)
+	parameter  = must("a parameter's name, or its position from 1", isParameter)
+
+	packageName = must("a name for a Go package", func(s string) bool {
+		return token.IsIdentifier(s) && s != "_" && s != "main"
+	})
+	goName = must("an exported Go identifier", func(s string) bool {
+		return token.IsIdentifier(s) && token.IsExported(s)
+	})
+	goNamePart = must("a part of a Go identifier", func(s string) bool { return token.IsIdentifier("X" + s) })
+
+	declName  = must(`a C name or "Record.field"`, func(s string) bool { return isTypeName(strings.ReplaceAll(s, ".", "_")) })
+	fieldName = must(`of the form "Record.field"`, func(s string) bool {
+		return strings.Contains(strings.Trim(s, "."), ".") && declName(s) == nil
+	})
+	namePattern = must("a valid pattern of names", func(s string) bool {
+		_, err := path.Match(s, "")
+		return err == nil && isLine(s)
+	})
+	define = must("NAME or NAME=VALUE", func(s string) bool {
+		return isLine(s) && model.IsIdentifier(s[:strings.IndexAny(s+"=", "=(")])
+	})
+	suffix = must(`a suffix with one # for its number, such as "_v#"`, func(s string) bool {
+		before, after, ok := strings.Cut(s, "#")
+		return ok && s != "#" && model.IsIdentifier("x"+before+after)
+	})
+	sincePattern = must("a name with {name} and {version} in it", func(s string) bool {
+		return strings.Count(s, "{name}") == 1 && strings.Count(s, "{version}") == 1 &&
+			model.IsIdentifier(strings.NewReplacer("{name}", "x", "{version}", "x").Replace(s))
+	})
+	version = must(`a version such as "12.0"`, func(s string) bool {
+		parts := strings.Split(s, ".")
+		return len(parts) <= 3 && !slices.ContainsFunc(parts, func(part string) bool { return !isNumber(part) })
+	})
+)
+
+func isLine(s string) bool {
+	return strings.TrimSpace(s) != "" && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsGraphic(r) })
+}
+
+func isNumber(s string) bool {
+	_, err := strconv.ParseUint(s, 10, 31)
+	return err == nil
+}
+
+func isParameter(s string) bool { return model.IsIdentifier(s) || isNumber(s) && s[0] != '0' }
+
+func isTypeName(s string) bool {
+	if _, ok := model.Basics[s]; ok {
+		return true
+	}
+	if keyword, tag, _ := strings.Cut(s, " "); keyword == "struct" || keyword == "union" || keyword == "enum" {
+		s = tag
+	}
+	return model.IsIdentifier(s)
+}
