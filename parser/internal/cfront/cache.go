@@ -1,0 +1,151 @@
+package cfront
+
+import (
+	"embed"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"modernc.org/cc/v4"
+
+	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/internal/source"
+)
+
+//go:embed include
+var standardHeaders embed.FS
+
+// Folders that exist only in the search path.
+const (
+	builtinFolder = "<built-in>/"
+	missingFolder = "<missing>/"
+)
+
+// IsBuiltin reports whether a position's file is one of the standard headers that this package supplies.
+func IsBuiltin(file string) bool { return strings.HasPrefix(file, builtinFolder) }
+
+// Cache keeps files and parsed declarations, for other passes and targets. The zero value is ready, and it is safe for
+// concurrent use.
+type Cache struct {
+	sources cc.SourceCache
+	mu      sync.Mutex
+	files   map[string]*file
+	trees   map[string]*cc.Declaration
+}
+
+// file is a source as it is after scrubbing. It is never changed afterwards.
+type file struct {
+	name string
+	// identity is the same for all paths to one file.
+	identity string
+	// code is empty, and problem says why, if the file cannot be used.
+	code     []byte
+	problem  *Error
+	includes []Include
+	macros   []definition
+	comments []comment
+}
+
+// definition is a #define line, whether it is active or not.
+type definition struct {
+	name string
+	pos  model.Pos
+}
+
+func newFile(name string, text []byte, diags model.Diagnostics) *file {
+	f := &file{name: name, identity: name}
+	if diags.Failed() {
+		f.problem = &Error{Pos: diags[0].Pos, Message: diags[0].Message}
+	} else {
+		f.problem = catch(&model.Pos{File: name}, func() { scrub(f, text) })
+	}
+	if f.problem != nil {
+		f.code = []byte(enterLine)
+	}
+	return f
+}
+
+// open returns the file that cc asks for by that name, or nil if there is none.
+func (c *Cache) open(name string) *file {
+	name = plainName(name)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f, ok := c.files[name]
+	if !ok {
+		if c.files == nil {
+			c.files = map[string]*file{}
+		}
+		f = load(name)
+		c.files[name] = f
+	}
+	return f
+}
+
+func load(name string) *file {
+	if strings.HasPrefix(name, missingFolder) {
+		return newFile(name, nil, nil)
+	}
+	if header, ok := strings.CutPrefix(name, builtinFolder); ok {
+		text, err := standardHeaders.ReadFile("include/" + header)
+		if err != nil {
+			return nil
+		}
+		return newFile(name, text, nil)
+	}
+	if info, err := os.Stat(name); err != nil || info.IsDir() {
+		return nil
+	}
+	text, diags := source.Read(name)
+	f := newFile(name, text, diags)
+	if absolute, err := filepath.Abs(name); err == nil {
+		if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+			f.identity = resolved
+		}
+	}
+	return f
+}
+
+// plainName undoes what cc's joining of paths did to a name.
+func plainName(name string) string {
+	slashed := filepath.ToSlash(name)
+	if _, absolute, ok := strings.Cut(slashed, rootMark); ok {
+		if !isAbsolute(absolute) {
+			absolute = "/" + absolute
+		}
+		return filepath.FromSlash(absolute)
+	}
+	if strings.HasPrefix(name, "<") {
+		return slashed
+	}
+	return filepath.FromSlash(name)
+}
+
+func isAbsolute(name string) bool { return strings.HasPrefix(name, "/") || filepath.IsAbs(name) }
+
+func (c *Cache) comments(name string) []comment {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if f := c.files[name]; f != nil {
+		return f.comments
+	}
+	return nil
+}
+
+// tree returns the syntax tree of text, which parse makes if it is new.
+func (c *Cache) tree(text string, parse func() *cc.Declaration) *cc.Declaration {
+	c.mu.Lock()
+	tree := c.trees[text]
+	c.mu.Unlock()
+	if tree != nil {
+		return tree
+	}
+	tree = parse()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.trees == nil {
+		c.trees = map[string]*cc.Declaration{}
+	}
+	c.trees[text] = tree
+	return tree
+}

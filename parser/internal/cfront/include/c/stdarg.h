@@ -1,0 +1,2 @@
+#pragma once
+typedef va_list __gnuc_va_list;

@@ -1,0 +1,188 @@
+package cfront
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"modernc.org/cc/v4"
+
+	"github.com/symgen/symgen/model"
+)
+
+// pass is one run of cc's preprocessor. Pragmas that scrubbing wrote tell it when cc enters and leaves a file.
+type pass struct {
+	config Config
+	roots  []*file
+	given  map[string]*file
+	unit   Unit
+
+	stack      []*file
+	entered    map[string]*file
+	once       map[string]bool
+	inclusions int
+	textSize   int
+	// near is the best known place for a fault that comes with none.
+	near model.Pos
+	// probes lists the macros that the last source expands, one on each line.
+	probes []definition
+}
+
+func newPass(config Config, roots []*file) *pass {
+	p := &pass{config: config, roots: roots, given: map[string]*file{}, entered: map[string]*file{}, once: map[string]bool{}}
+	for _, f := range roots {
+		p.given[f.name] = f
+	}
+	return p
+}
+
+func (p *pass) ccConfig() *cc.Config {
+	folders := []string{builtinFolder + "c"}
+	goos, goarch, _ := strings.Cut(string(p.config.Target), "/")
+	if goos == "linux" {
+		folders = append(folders, builtinFolder+"linux")
+	}
+	folders = slices.Concat(folders, p.config.Include, []string{missingFolder})
+	abi, err := cc.NewABI(goos, goarch)
+	if err != nil {
+		fail(Unsupported, model.Pos{}, "the target %s is not supported", p.config.Target)
+	}
+	return &cc.Config{
+		ABI:             abi,
+		FS:              p,
+		FSOnly:          true,
+		IncludePaths:    append([]string{"@"}, folders...),
+		SysIncludePaths: folders,
+		PragmaHandler:   p.pragma,
+		ExpansionLimit:  MaxExpansion,
+		SourceCache:     &p.config.Cache.sources,
+	}
+}
+
+func (p *pass) sources() []cc.Source {
+	var sources []cc.Source
+	for _, f := range p.roots {
+		sources = append(sources, cc.Source{Name: f.name, Value: f.code})
+	}
+	return append(sources, cc.Source{Name: probesName, Value: &probeReader{pass: p}})
+}
+
+// run calls cc, and turns its errors and panics into diagnostics.
+func (p *pass) run(call func() error) (diags model.Diagnostics) {
+	var err error
+	if failure := catch(&p.near, func() { err = call() }); failure != nil {
+		return model.Diagnostics{failure.Diagnostic()}
+	}
+	if err == nil {
+		return nil
+	}
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		pos, message := splitMessage(line)
+		if strings.HasPrefix(message, "macro expansion limit") {
+			diags.Errorf(model.CodeInput, p.place(pos), "macros expand beyond the limit of %d steps", MaxExpansion)
+			break
+		}
+		// A macro that cannot be expanded by itself is only one that has no value.
+		if pos.File != probesName && len(diags) < maxErrors {
+			diags.Errorf(model.CodeInput, p.place(pos), "%s", reword(message))
+		}
+	}
+	return diags
+}
+
+// reword replaces the messages in which cc speaks of itself.
+func reword(message string) string {
+	if strings.Contains(message, "internal error") || strings.Contains(message, "strconv.") {
+		return "this directive's expression cannot be read"
+	}
+	return message
+}
+
+// place turns a position of cc's into one in the file as it was written.
+func (p *pass) place(pos model.Pos) model.Pos {
+	switch {
+	case pos.File == probesName && pos.Line >= 1 && pos.Line <= len(p.probes):
+		return p.probes[pos.Line-1].pos
+	case pos.File == probesName || pos.File == "":
+		return p.near
+	}
+	return model.Pos{File: plainName(pos.File), Line: pos.Line - 1, Col: pos.Col}
+}
+
+func (p *pass) pragma(tokens []cc.Token) error {
+	if len(tokens) == 0 {
+		return nil
+	}
+	switch tokens[0].SrcStr() {
+	case "enter":
+		return p.enter(p.lookUp(tokens[0].Position().Filename))
+	case "leave":
+		if p.stack = p.stack[:len(p.stack)-1]; len(p.stack) > 0 {
+			p.near = model.Pos{File: p.stack[len(p.stack)-1].name}
+		}
+	case "once":
+		p.once[p.stack[len(p.stack)-1].identity] = true
+	}
+	return nil
+}
+
+func (p *pass) enter(f *file) error {
+	include := p.includeOf(f)
+	if p.inclusions++; p.inclusions > MaxIncludes {
+		fail(OverLimit, include.Pos, "files are included more often than the limit of %d", MaxIncludes)
+	}
+	switch {
+	case p.once[f.identity] || len(p.stack) > 0 && p.isEmptied(f.name):
+		return cc.SkipSource
+	case strings.HasPrefix(f.name, missingFolder):
+		if !slices.Contains(p.unit.Missing, include) {
+			p.unit.Missing = append(p.unit.Missing, include)
+		}
+		return cc.SkipSource
+	case f.problem != nil && f.problem.Pos.Line == 0 && len(p.stack) > 0:
+		fail(Invalid, include.Pos, "%s: %s", f.name, f.problem.Message)
+	case f.problem != nil:
+		panic(f.problem)
+	case len(p.stack) >= MaxIncludeDepth && slices.Contains(p.stack, f):
+		fail(OverLimit, include.Pos, "%s includes itself without end; it needs an include guard", f.name)
+	case len(p.stack) >= MaxIncludeDepth:
+		fail(OverLimit, include.Pos, "#include is nested deeper than the limit of %d", MaxIncludeDepth)
+	}
+	p.near = model.Pos{File: f.name}
+	if p.textSize += len(f.code); p.textSize > MaxText {
+		fail(OverLimit, p.near, "the included text is larger than the limit of %d MiB", MaxText>>20)
+	}
+	if p.entered[f.name] == nil {
+		p.entered[f.name] = f
+		p.unit.Files = append(p.unit.Files, include)
+	}
+	p.stack = append(p.stack, f)
+	return nil
+}
+
+// includeOf finds the directive that brings f into the current file.
+func (p *pass) includeOf(f *file) Include {
+	if len(p.stack) == 0 {
+		return Include{File: f.name}
+	}
+	parent, slashed := p.stack[len(p.stack)-1], "/"+filepath.ToSlash(f.name)
+	for _, include := range parent.includes {
+		tail := strings.TrimPrefix(path.Clean("/"+include.Name), "/")
+		if head, ok := strings.CutSuffix(slashed, tail); ok && strings.HasSuffix(head, "/") {
+			include.File = f.name
+			return include
+		}
+	}
+	// A macro gave the name.
+	return Include{File: f.name, Name: strings.TrimPrefix(f.name, missingFolder), Pos: model.Pos{File: parent.name}}
+}
+
+func (p *pass) isEmptied(name string) bool {
+	parts := strings.Split(filepath.ToSlash(name), "/")
+	return slices.ContainsFunc(p.config.Empty, func(pattern string) bool {
+		tail := parts[max(0, len(parts)-1-strings.Count(pattern, "/")):]
+		matched, _ := path.Match(pattern, strings.Join(tail, "/"))
+		return matched
+	})
+}

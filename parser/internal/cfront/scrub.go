@@ -1,0 +1,272 @@
+package cfront
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/symgen/symgen/model"
+)
+
+// What scrubbing writes into a file. The first line tells the run which file cc has entered; it is not counted in
+// positions.
+const (
+	enterLine = "#pragma enter\n"
+	leaveLine = "\n\n#pragma leave\n"
+	// pragmaMark replaces _Pragma and #pragma pack, which thus keep their place among the tokens.
+	pragmaMark = "_PRAGMA"
+	// rootMark goes before an absolute path, since cc joins every included name to a folder.
+	rootMark = "<root>/"
+)
+
+// lexeme is a word, a literal or one other byte of a file.
+type lexeme struct {
+	text      string
+	line, col int
+}
+
+// scrubber prepares a file for cc, and keeps each token's line and column. It removes comments, which are most of an
+// SDK's bytes, and what cc trips over even under #if 0. It notes includes, macros and comments, and enforces the limits
+// that cc would overflow its stack on.
+type scrubber struct {
+	file *file
+	text string
+	out  bytes.Buffer
+
+	at, line, lineStart int
+	// copied is how much of text is accounted for in out.
+	copied int
+	// words holds the logical line so far, which starts at lineOut in out.
+	words   []lexeme
+	lineOut int
+
+	brackets, conditions int
+}
+
+func scrub(f *file, text []byte) {
+	s := scrubber{file: f, text: string(text), line: 1}
+	s.out.WriteString(enterLine)
+	s.lineOut = s.out.Len()
+	for s.at < len(s.text) {
+		s.step()
+	}
+	s.endLine()
+	s.out.WriteString(leaveLine)
+	f.code = s.out.Bytes()
+}
+
+func (s *scrubber) pos(l lexeme) model.Pos {
+	return model.Pos{File: s.file.name, Line: l.line, Col: l.col}
+}
+
+func (s *scrubber) here(n int) lexeme {
+	return lexeme{s.text[s.at : s.at+n], s.line, s.at - s.lineStart + 1}
+}
+
+// advance moves over n bytes.
+func (s *scrubber) advance(n int) {
+	passed := s.text[s.at : s.at+n]
+	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
+		s.line += strings.Count(passed, "\n")
+		s.lineStart = s.at + last + 1
+	}
+	s.at += n
+}
+
+// replace moves over n bytes, and writes other text for them.
+func (s *scrubber) replace(n int, with string) {
+	s.out.WriteString(s.text[s.copied:s.at])
+	s.out.WriteString(with)
+	s.advance(n)
+	s.copied = s.at
+}
+
+func (s *scrubber) step() {
+	rest := s.text[s.at:]
+	switch c := rest[0]; {
+	case c == '\n':
+		s.endLine()
+		s.replace(1, "\n")
+		s.lineOut = s.out.Len()
+	case c <= ' ':
+		s.at++
+	case strings.HasPrefix(rest, "\\\n"):
+		s.advance(2)
+	case strings.HasPrefix(rest, "/*"):
+		s.blockComment(rest)
+	case strings.HasPrefix(rest, "//"):
+		s.lineComment(rest)
+	case (c == '<' || c == '"') && len(s.words) == 2 && strings.HasPrefix(s.directive(), "include"):
+		s.headerName(rest)
+	case c == '"' || c == '\'':
+		s.literal(rest)
+	case isWordByte(c):
+		s.word(rest)
+	default:
+		s.words = append(s.words, s.here(1))
+		s.at++
+	}
+}
+
+// directive returns the name of the directive that the line holds, if it holds one.
+func (s *scrubber) directive() string {
+	if len(s.words) < 2 || s.words[0].text != "#" {
+		return ""
+	}
+	return s.words[1].text
+}
+
+func (s *scrubber) word(rest string) {
+	n := 1
+	for n < len(rest) && isWordByte(rest[n]) {
+		n++
+	}
+	s.words = append(s.words, s.here(n))
+	switch word, isDirective := rest[:n], len(s.words) == 2 && s.directive() != ""; {
+	case word == "_Pragma":
+		s.replace(n, pragmaMark)
+	case isDirective && word == "elifdef":
+		s.replace(n, "elif defined")
+	case isDirective && word == "elifndef":
+		s.replace(n, "elif !defined")
+	default:
+		s.at += n
+	}
+}
+
+func (s *scrubber) literal(rest string) {
+	for n := 1; n < len(rest) && rest[n] != '\n'; n++ {
+		switch rest[n] {
+		case '\\':
+			n++
+		case rest[0]:
+			s.words = append(s.words, s.here(n+1))
+			s.advance(n + 1)
+			return
+		}
+	}
+	// A lone quote is fine in skipped text and in #error. In code, its stand-in is as much of an error.
+	s.words = append(s.words, s.here(1))
+	s.replace(1, "`")
+}
+
+func (s *scrubber) headerName(rest string) {
+	closer := `"`
+	if rest[0] == '<' {
+		closer = ">"
+	}
+	line, _, _ := strings.Cut(rest[1:], "\n")
+	name, _, closed := strings.Cut(line, closer)
+	s.words = append(s.words, s.here(1))
+	if !closed {
+		s.replace(1, "`")
+		return
+	}
+	s.file.includes = append(s.file.includes, Include{Name: name, Angled: closer == ">", Pos: s.pos(s.here(0))})
+	if isAbsolute(name) {
+		s.replace(len(name)+2, `"`+rootMark+name+`"`)
+		return
+	}
+	s.at += len(name) + 2
+}
+
+func (s *scrubber) blockComment(rest string) {
+	end := strings.Index(rest[2:], "*/")
+	if end < 0 {
+		fail(Invalid, s.pos(s.here(0)), "this comment is never closed")
+	}
+	text := rest[:end+4]
+	s.noteComment(text)
+	lines, lastLine := strings.Count(text, "\n"), text[strings.LastIndexByte(text, '\n')+1:]
+	if lines == 0 {
+		s.replace(len(text), strings.Repeat(" ", len(text)))
+		return
+	}
+	// It stays a comment, so that a directive goes on after it.
+	s.replace(len(text), "/*"+strings.Repeat("\n", lines)+strings.Repeat(" ", len(lastLine)-2)+"*/")
+}
+
+func (s *scrubber) lineComment(rest string) {
+	n := 2
+	for n < len(rest) && (rest[n] != '\n' || rest[n-1] == '\\') {
+		n++
+	}
+	s.noteComment(rest[:n])
+	s.replace(n, "/*"+strings.Repeat("\n", strings.Count(rest[:n], "\n"))+"*/")
+}
+
+func (s *scrubber) noteComment(text string) {
+	c := comment{text: text, line: s.line, col: s.here(0).col, endLine: s.line + strings.Count(text, "\n")}
+	c.afterCode = len(s.words) > 0
+	s.file.comments = append(s.file.comments, c)
+}
+
+func (s *scrubber) endLine() {
+	s.replace(0, "")
+	switch directive := s.directive(); {
+	case directive == "":
+		s.brackets = s.countBrackets(s.brackets)
+	case directive == "define":
+		s.countBrackets(0)
+		if len(s.words) > 2 {
+			s.file.macros = append(s.file.macros, definition{s.words[2].text, s.pos(s.words[2])})
+		}
+	case directive == "endif":
+		s.conditions--
+	case directive == "pragma":
+		s.pragma()
+	case directive == "line":
+		s.rewriteLine("")
+	case strings.HasPrefix(directive, "if"):
+		if s.conditions++; s.conditions > MaxNesting {
+			fail(OverLimit, s.pos(s.words[0]), "#if is nested deeper than the limit of %d", MaxNesting)
+		}
+		fallthrough
+	default:
+		s.countBrackets(0)
+		if len(s.words) > MaxChain {
+			fail(OverLimit, s.pos(s.words[MaxChain]), "this directive is longer than the limit of %d tokens", MaxChain)
+		}
+	}
+	s.words = s.words[:0]
+}
+
+// countBrackets returns how many round brackets are open after the line, given how many were before.
+func (s *scrubber) countBrackets(open int) int {
+	for _, word := range s.words {
+		switch word.text {
+		case "(":
+			if open++; open > MaxNesting {
+				failNesting(s.pos(word))
+			}
+		case ")":
+			open = max(0, open-1)
+		}
+	}
+	return open
+}
+
+func failNesting(pos model.Pos) {
+	fail(OverLimit, pos, "brackets are nested deeper than the limit of %d", MaxNesting)
+}
+
+func (s *scrubber) pragma() {
+	var text strings.Builder
+	for _, word := range s.words[2:] {
+		text.WriteString(word.text)
+	}
+	switch name, _, _ := strings.Cut(text.String(), "("); name {
+	case "once", "push_macro", "pop_macro":
+	case "pack":
+		s.rewriteLine(pragmaMark + "(" + strconv.Quote(text.String()) + ")")
+	default:
+		s.rewriteLine("")
+	}
+}
+
+// rewriteLine replaces the logical line, and keeps the numbers of the lines after it.
+func (s *scrubber) rewriteLine(with string) {
+	lines := bytes.Count(s.out.Bytes()[s.lineOut:], []byte("\n"))
+	s.out.Truncate(s.lineOut)
+	s.out.WriteString(with + strings.Repeat("\n", lines))
+}

@@ -1,0 +1,223 @@
+package cfront
+
+import (
+	"slices"
+	"strings"
+
+	"modernc.org/cc/v4"
+
+	"github.com/symgen/symgen/model"
+)
+
+// reader reads one declaration into a scope. Its tokens lack what cc's parser mishandles or need not see: attributes,
+// which it keeps aside, and keywords that change nothing.
+type reader struct {
+	*Scope
+	tokens     []Token
+	attributes []attribute
+	// start is where the declaration starts, with any attribute before it.
+	start model.Pos
+	// offset is the number of tokens that cc reads before these.
+	offset int
+	// unevaluated counts the enclosing expressions of which only the type matters.
+	unevaluated int
+	// parameter is the name of the parameter that is being read.
+	parameter cc.Token
+}
+
+func (s *Scope) newReader(tokens []Token) *reader {
+	r := &reader{Scope: s, start: tokens[0].Pos, tokens: make([]Token, 0, len(tokens))}
+	checkChains(tokens)
+	var open []int
+	for i := 0; i < len(tokens); i++ {
+		token, last := tokens[i], textAt(r.tokens, len(r.tokens)-1)
+		switch role := keywords[token.Text]; {
+		case role == ignored, last == "[" && role == qualifies, token.Text == ";" && (last == ";" || last == "{"):
+			continue
+		case role == annotates, token.Text == "[" && textAt(tokens, i+1) == "[":
+			i = r.setAside(tokens, i, len(open))
+			continue
+		case nesting(token.Text) > 0:
+			open = append(open, i)
+		case nesting(token.Text) < 0:
+			if len(open) == 0 || !strings.Contains("() [] {}", tokens[open[len(open)-1]].Text+token.Text) {
+				fail(Invalid, token.Pos, "unexpected %s", token.Text)
+			}
+			open = open[:len(open)-1]
+		}
+		r.tokens = append(r.tokens, token)
+	}
+	if len(open) > 0 {
+		failUnclosed(tokens[open[len(open)-1]])
+	}
+	return r
+}
+
+func failUnclosed(bracket Token) {
+	fail(Truncated, bracket.Pos, "this %s is never closed", bracket.Text)
+}
+
+// checkChains bounds all recursion over a declaration, cc's too: nothing recurses along a list.
+func checkChains(tokens []Token) {
+	var outer []int
+	length, base := 0, 0
+	for _, token := range tokens {
+		switch length++; {
+		case length > MaxChain:
+			fail(OverLimit, token.Pos, "this expression or declarator is longer than the limit of %d tokens", MaxChain)
+		case token.Text == "," || token.Text == ";":
+			length = base
+		case nesting(token.Text) > 0:
+			if outer, base = append(outer, base), length; len(outer) > MaxNesting {
+				failNesting(token.Pos)
+			}
+		case nesting(token.Text) < 0 && len(outer) > 0:
+			length, base, outer = base, outer[len(outer)-1], outer[:len(outer)-1]
+		}
+	}
+}
+
+// parse has cc parse the tokens as the last declaration of a unit that declares only the type names among them.
+func (r *reader) parse() *cc.Declaration {
+	r.checkPointers()
+	var text strings.Builder
+	text.WriteString(ccDeclarator)
+	r.offset = 3
+	seen := map[string]bool{}
+	for _, token := range r.tokens {
+		if !seen[token.Text] && r.IsType(token.Text) {
+			seen[token.Text] = true
+			text.WriteString("typedef int " + token.Text + ";")
+			r.offset += 4
+		}
+	}
+	prelude := text.Len()
+	for _, token := range r.tokens {
+		text.WriteString(token.Text)
+		text.WriteByte(' ')
+	}
+	return r.Cache.tree(text.String(), func() *cc.Declaration {
+		var ast *cc.AST
+		var err error
+		crash := catch(&r.start, func() { ast, err = cc.Parse(&cc.Config{}, []cc.Source{{Name: "c", Value: text.String()}}) })
+		if crash != nil || err != nil {
+			r.failSyntax(err, prelude)
+		}
+		last := ast.TranslationUnit
+		for last.TranslationUnit != nil {
+			last = last.TranslationUnit
+		}
+		if last.ExternalDeclaration.Declaration == nil {
+			r.failSyntax(nil, prelude)
+		}
+		return last.ExternalDeclaration.Declaration
+	})
+}
+
+// checkPointers refuses what cc's parser never returns from: a star, or a qualifier in square brackets, followed by what
+// cannot follow it.
+func (r *reader) checkPointers() {
+	afterStar := false
+	for _, token := range r.tokens {
+		text := token.Text
+		if afterStar && (text == "const" || text == "__const" || text == "_Atomic") {
+			continue
+		}
+		if afterStar && !token.IsName() && !followsStar(text) {
+			r.failUnknownTypes()
+			fail(Invalid, token.Pos, "unexpected %s", text)
+		}
+		afterStar = text == "*" || text == "^"
+	}
+}
+
+func followsStar(text string) bool {
+	return slices.Contains([]string{"*", "(", ")", "[", "]", ",", ":", "+", "-", "~", "!", "&", "sizeof", "_Alignof", "__alignof__"}, text) ||
+		isDigit(text[0]) || len(text) > 1 && (text[0] == '\'' || text[0] == '.' && isDigit(text[1]))
+}
+
+// failSyntax reports cc's first error, whose column counts from prelude bytes before the tokens.
+func (r *reader) failSyntax(err error, prelude int) {
+	r.failUnknownTypes()
+	if err == nil {
+		fail(Invalid, r.start, "this cannot be read as a declaration")
+	}
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	pos, message := splitMessage(first)
+	at := 0
+	for col := prelude + 1; col < pos.Col && at < len(r.tokens)-1; at++ {
+		col += len(r.tokens[at].Text) + 1
+	}
+	token := r.tokens[at]
+	if strings.Contains(message, "abstract declarator") && nesting(token.Text) != 0 {
+		fail(Unsupported, token.Pos, "this form of declarator is not supported")
+	}
+	if _, expected, ok := strings.Cut(message, ", expected '"); ok {
+		fail(Invalid, token.Pos, "unexpected %s, expected '%s", token.Text, expected)
+	}
+	fail(Invalid, token.Pos, "unexpected %s", token.Text)
+}
+
+// failUnknownTypes fails if a name stands where only a type can.
+func (r *reader) failUnknownTypes() {
+	typeMayStart := true
+	for i, token := range r.tokens {
+		if keywords[token.Text] == qualifies {
+			continue
+		}
+		if typeMayStart && i+1 < len(r.tokens) && token.IsName() && !r.IsType(token.Text) && r.constants[token.Text] == nil {
+			next := r.tokens[i+1]
+			if role := keywords[next.Text]; next.IsName() || next.Text == "*" || role == qualifies || role == namesType {
+				failUnknownType(token)
+			}
+		}
+		typeMayStart = len(token.Text) == 1 && strings.Contains("(,;{", token.Text)
+	}
+}
+
+// index returns the place among the reader's tokens of one of cc's.
+func (r *reader) index(token cc.Token) int {
+	return min(max(0, token.Seq()-r.offset-1), len(r.tokens)-1)
+}
+
+func (r *reader) token(token cc.Token) Token { return r.tokens[r.index(token)] }
+
+// span is a range of the reader's tokens inside depth brackets. The token at end is the one that ends it.
+type span struct{ start, end, depth int }
+
+// spanFrom returns the tokens from start up to the next comma, semicolon or closing bracket at their depth.
+func (r *reader) spanFrom(start, depth int) span {
+	end := start
+	for ; end < len(r.tokens)-1; end++ {
+		text := r.tokens[end].Text
+		if text == "," || text == ";" || nesting(text) < 0 {
+			break
+		}
+		if nesting(text) > 0 {
+			end = Closing(r.tokens, end)
+		}
+	}
+	return span{start, end, depth}
+}
+
+// doc returns the comments about a member. One that shares its line gets only those that are clearly its own.
+func (r *reader) doc(member span) string {
+	if !r.Docs {
+		return ""
+	}
+	first, last := r.tokens[member.start].Pos, r.tokens[member.end-1].Pos
+	if member.start == 0 {
+		first = r.start
+	} else if r.tokens[member.start-1].Pos.Line == first.Line {
+		first = model.Pos{}
+	}
+	next := member.end
+	if nesting(r.tokens[next].Text) == 0 {
+		last = r.tokens[next].Pos
+		next++
+	}
+	if next < len(r.tokens) && r.tokens[next].Pos.Line == last.Line {
+		last = model.Pos{}
+	}
+	return r.Cache.Doc(first, last)
+}
