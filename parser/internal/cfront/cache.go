@@ -22,8 +22,11 @@ const (
 	missingFolder = "<missing>/"
 )
 
-// IsBuiltin reports whether a position's file is one of the standard headers that this package supplies.
-func IsBuiltin(file string) bool { return strings.HasPrefix(file, builtinFolder) }
+// IsBuiltin reports whether a position's file is no file of the user's: a standard header that this package
+// supplies, or the macros that are defined before the sources.
+func IsBuiltin(file string) bool {
+	return strings.HasPrefix(file, builtinFolder) || file == predefinedName || file == commandLineName
+}
 
 // Cache keeps files and parsed declarations, for other passes and targets. The zero value is ready, and it is safe for
 // concurrent use.
@@ -44,6 +47,8 @@ type file struct {
 	problem  *Error
 	includes []Include
 	macros   []definition
+	// guard is the macro of the include guard, if there is one.
+	guard    string
 	comments []comment
 }
 

@@ -39,10 +39,11 @@ func (p *pass) chooseProbes() string {
 		return ""
 	}
 	var text strings.Builder
-	chosen := map[string]bool{}
+	chosen, selects := map[string]bool{}, p.config.Expand(p.unit.Files)
 	for _, include := range p.unit.Files {
-		for _, macro := range p.entered[include.File].macros {
-			if isWordByte(macro.name[0]) && !chosen[macro.name] && p.config.Expand(macro.name, include) {
+		f := p.entered[include.File]
+		for _, macro := range f.macros {
+			if macro.name != f.guard && (Token{Text: macro.name}).IsName() && !chosen[macro.name] && selects(macro.name, f.name) {
 				chosen[macro.name] = true
 				p.probes = append(p.probes, macro)
 				text.WriteString(probeCall + "(" + macro.name + ")\n")

@@ -25,8 +25,10 @@ type Error struct {
 	Pos   model.Pos
 	Fault Fault
 	// Name is the unknown type's, for UnknownType.
-	Name    string
-	Message string
+	Name string
+	// Declares lists the names that a refused declaration seems to declare.
+	Declares []string
+	Message  string
 }
 
 // Error returns "file:line:col: message".

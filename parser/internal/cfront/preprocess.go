@@ -21,8 +21,9 @@ type Config struct {
 	Defines []string
 	// Empty lists included files to read as empty, as patterns of path.Match for the end of a path.
 	Empty []string
-	// Expand selects the macros to put in Unit.Macros, by name and defining file. It may be nil.
-	Expand func(name string, in Include) bool
+	// Expand, if set, is given the unit's files, and returns a test for the macros to put in Unit.Macros. An include
+	// guard is never among them.
+	Expand func(files []Include) (selects func(name, file string) bool)
 	// Cache may be nil.
 	Cache *Cache
 }

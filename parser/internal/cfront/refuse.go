@@ -8,7 +8,12 @@ import (
 
 // refuse notes what a failed declaration would have declared.
 func (s *Scope) refuse(tokens []Token, err *Error) {
-	isTypedef := slices.ContainsFunc(tokens, func(t Token) bool { return t.Text == "typedef" }) && !hasBody(tokens)
+	if hasBody(tokens) && (err.Fault == Invalid || err.Fault == UnknownType) {
+		// It would have been left out in any case.
+		err.Fault = Unsupported
+	}
+	tokens = withoutBody(tokens)
+	isTypedef := slices.ContainsFunc(tokens, func(t Token) bool { return t.Text == "typedef" })
 	for _, found := range s.guessNames(tokens) {
 		name := typeName{found.kind, found.token.Text}
 		switch {
@@ -21,6 +26,7 @@ func (s *Scope) refuse(tokens []Token, err *Error) {
 			continue
 		}
 		s.refused[name] = err
+		err.Declares = append(err.Declares, name.name)
 		s.skip(model.Decl{Name: name.name, Pos: found.token.Pos}, err.Message)
 	}
 }
@@ -49,7 +55,10 @@ func (s *Scope) guessNames(tokens []Token) (names []guess) {
 		case text == "struct" || text == "union":
 			tag = model.KindRecord
 		case text == "enum":
-			tag = model.KindEnum
+			if tag = model.KindEnum; textAt(tokens, i+1) == "{" && i+2 < len(tokens) && tokens[i+2].IsName() {
+				// One with no tag goes by its first enumerator.
+				names = append(names, guess{tokens[i+2], tag})
+			}
 		case tag != "" && token.IsName():
 			if next := textAt(tokens, i+1); next == "{" || next == ":" {
 				names = append(names, guess{*token, tag})

@@ -102,6 +102,12 @@ func (s *Scope) IsType(name string) bool {
 	return s.typedefs[name] != nil || isStandardTypedef(name) || s.refused[typeName{model.KindTypedef, name}] != nil
 }
 
+// StartsDeclaration reports whether a token is a type, a qualifier or an attribute, and so starts no expression.
+func (s *Scope) StartsDeclaration(token Token) bool {
+	role := keywords[token.Text]
+	return role != 0 && role != operates && token.Text != "__extension__" || s.IsType(token.Text)
+}
+
 // Typedef returns the typedef of that name, or nil.
 func (s *Scope) Typedef(name string) *model.Typedef { return s.typedefs[name] }
 

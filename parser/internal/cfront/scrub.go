@@ -41,6 +41,8 @@ type scrubber struct {
 	lineOut int
 
 	brackets, conditions int
+	// codeLines counts the lines that hold more than comments.
+	codeLines int
 }
 
 func scrub(f *file, text []byte) {
@@ -202,7 +204,10 @@ func (s *scrubber) noteComment(text string) {
 }
 
 func (s *scrubber) endLine() {
-	s.replace(0, "")
+	if s.replace(0, ""); len(s.words) == 0 {
+		return
+	}
+	s.watchGuard()
 	switch directive := s.directive(); {
 	case directive == "":
 		s.brackets = s.countBrackets(s.brackets)
@@ -229,6 +234,25 @@ func (s *scrubber) endLine() {
 		}
 	}
 	s.words = s.words[:0]
+}
+
+// watchGuard finds an include guard: a macro that the first line tests and the second defines, around all the rest.
+func (s *scrubber) watchGuard() {
+	if s.directive() == "pragma" {
+		return
+	}
+	s.codeLines++
+	switch rest := s.words[min(2, len(s.words)):]; {
+	case s.codeLines == 1 && len(rest) > 0 && (s.directive() == "ifndef" || s.directive() == "if" && rest[0].text == "!"):
+		for _, word := range rest {
+			if isWordByte(word.text[0]) {
+				s.file.guard = word.text
+			}
+		}
+	case s.conditions == 0,
+		s.codeLines == 2 && (s.directive() != "define" || len(rest) > 1 && rest[1].text != "1"):
+		s.file.guard = ""
+	}
 }
 
 // countBrackets returns how many round brackets are open after the line, given how many were before.

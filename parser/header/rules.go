@@ -1,0 +1,88 @@
+package header
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/internal/cfront"
+)
+
+// rules decides which names are wanted for their own sake.
+type rules struct {
+	*library
+	// own tells, for each file seen, whether it is one of the library's own headers.
+	own map[string]bool
+}
+
+func newRules(lib *library) *rules { return &rules{library: lib, own: map[string]bool{}} }
+
+// learn classifies the files of a unit. A file comes after the one that includes it.
+func (r *rules) learn(files []cfront.Include) {
+	for _, include := range files {
+		if _, known := r.own[include.File]; !known {
+			r.own[include.File] = r.isOwn(include)
+		}
+	}
+}
+
+func (r *rules) isOwn(include cfront.Include) bool {
+	switch {
+	case cfront.IsBuiltin(include.File):
+		return false
+	case slices.ContainsFunc(r.sources, func(s cfront.Source) bool { return s.Name == include.File }):
+		return true
+	case !r.own[include.Pos.File]:
+		return false
+	case !include.Angled:
+		return true
+	}
+	return slices.ContainsFunc(r.sources, func(s cfront.Source) bool { return belongsWith(include, s.Name) })
+}
+
+// belongsWith reports whether a file included in angle brackets is of the same library as a named header.
+func belongsWith(include cfront.Include, header string) bool {
+	folder, _ := filepath.Abs(filepath.Dir(header))
+	file, _ := filepath.Abs(include.File)
+	if relative, err := filepath.Rel(folder, file); err != nil || !filepath.IsLocal(relative) {
+		return false
+	}
+	if _, err := os.Stat(filepath.Join(folder, "stdio.h")); err != nil {
+		return true
+	}
+	stem, _, _ := strings.Cut(filepath.Base(header), ".")
+	return strings.HasPrefix(include.Name, stem)
+}
+
+// takes reports whether a name that file declares is wanted.
+func (r *rules) takes(name, file string) bool {
+	keep := r.manifest.Header.Keep
+	switch {
+	case r.excludes(name) || cfront.IsBuiltin(file):
+		return false
+	case strings.HasPrefix(name, "_"):
+		return slices.ContainsFunc(keep, func(pattern string) bool { return strings.HasPrefix(pattern, "_") && matches(pattern, name) })
+	case matchesAny(keep, name):
+		return true
+	case len(r.manifest.Prefixes) == 0:
+		return r.own[file]
+	}
+	_, ok := model.HasPrefix(name, r.manifest.Prefixes)
+	return ok
+}
+
+func (r *rules) takesDecl(decl model.Decl) bool { return r.takes(decl.Name, decl.Pos.File) }
+
+func (r *rules) excludes(name string) bool { return matchesAny(r.manifest.Header.Exclude, name) }
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
+}
+
+func matches(pattern, name string) bool {
+	ok, _ := path.Match(pattern, name)
+	return ok
+}
