@@ -34,19 +34,20 @@ func Parse(m *model.Manifest, docs bool) (*model.Snapshot, model.Diagnostics) {
 		diags.Errorf(model.CodeManifest, m.Place("targets"), "no supported target is named")
 		return nil, diags
 	}
-	// The first target goes alone: bad input then costs one pass, and good input is parsed only once.
+	var since versionTable
+	var sinceDiags model.Diagnostics
+	var group sync.WaitGroup
+	group.Go(func() { since, sinceDiags = lib.readSince(targets[0]) })
+	defer group.Wait()
+	// The other targets wait for the first: bad input then costs one pass, and good input is parsed only once.
 	first := lib.read(targets[0])
 	if first.diags.Failed() {
 		return nil, first.diags
 	}
 	results := append([]*reading{first}, make([]*reading, len(targets)-1)...)
-	var since versionTable
-	var sinceDiags model.Diagnostics
-	var group sync.WaitGroup
 	for i := 1; i < len(targets); i++ {
 		group.Go(func() { results[i] = lib.read(targets[i]) })
 	}
-	group.Go(func() { since, sinceDiags = lib.readSince(targets[0]) })
 	group.Wait()
 
 	snapshot := &model.Snapshot{Versions: first.versions}
@@ -55,7 +56,7 @@ func Parse(m *model.Manifest, docs bool) (*model.Snapshot, model.Diagnostics) {
 			diags = append(diags, result.asDropped())
 			continue
 		}
-		if diags = append(diags, result.diags...); result.api != nil {
+		if diags = append(diags, result.diags...); !result.diags.Failed() {
 			diags = append(diags, since.apply(result.api, m.VariantSuffixes)...)
 			snapshot.APIs = append(snapshot.APIs, result.api)
 		}

@@ -65,6 +65,8 @@ func (r *macroReader) add(macro cfront.Macro) {
 	case macro.FunctionLike:
 		r.skip(decl, "it is a function-like macro")
 	case len(tokens) == 0 || only == macro.Name:
+	case !model.IsIdentifier(macro.Name):
+		r.skip(decl, "its name is not one of ASCII letters, digits and underscores")
 	case r.all.Func(r.all.Renamed(only)) != nil || r.all.Typedef(only) != nil:
 		r.all.Renames = append(r.all.Renames, &model.Rename{Decl: decl, To: r.all.Renamed(only)})
 	case r.scope.StartsDeclaration(tokens[0]):

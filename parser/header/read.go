@@ -41,9 +41,20 @@ func (lib *library) read(target model.Target) *reading {
 		}
 	}
 	if !r.diags.Failed() {
-		r.api = picker.result()
+		r.finish(picker.result())
 	}
 	return r
+}
+
+func (r *reading) finish(api *model.API) {
+	// A snapshot cannot hold such a name even to say that it is left out.
+	api.Skipped = slices.DeleteFunc(api.Skipped, func(s *model.Skipped) bool {
+		if !model.IsIdentifier(s.Name) {
+			r.diags.Add(model.Warning, model.CodeUnbound, s.Pos, "", "%.80q is left out: %s", s.Name, s.Reason)
+		}
+		return !model.IsIdentifier(s.Name)
+	})
+	r.api, r.diags = api, append(r.diags, api.Validate()...)
 }
 
 // translate preprocesses the headers and declares all that is in them.

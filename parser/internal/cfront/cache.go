@@ -43,19 +43,15 @@ type file struct {
 	// identity is the same for all paths to one file.
 	identity string
 	// code is empty, and problem says why, if the file cannot be used.
-	code     []byte
-	problem  *Error
-	includes []Include
-	macros   []definition
+	code       []byte
+	problem    *Error
+	includes   []Include
+	macros     []*definition
+	calls      calls
+	conditions []*definition
 	// guard is the macro of the include guard, if there is one.
 	guard    string
 	comments []comment
-}
-
-// definition is a #define line, whether it is active or not.
-type definition struct {
-	name string
-	pos  model.Pos
 }
 
 func newFile(name string, text []byte, diags model.Diagnostics) *file {
@@ -66,7 +62,7 @@ func newFile(name string, text []byte, diags model.Diagnostics) *file {
 		f.problem = catch(&model.Pos{File: name}, func() { scrub(f, text) })
 	}
 	if f.problem != nil {
-		f.code = []byte(enterLine)
+		f.code, f.problem.Pos.File = []byte(enterLine), name
 	}
 	return f
 }

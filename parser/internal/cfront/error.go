@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/symgen/symgen/model"
 )
@@ -45,11 +47,21 @@ func (e *Error) Diagnostic() model.Diagnostic {
 
 // fail abandons the work in hand. Every exported function recovers, with catch.
 func fail(fault Fault, pos model.Pos, format string, args ...any) {
-	panic(&Error{Pos: pos, Fault: fault, Message: fmt.Sprintf(format, args...)})
+	panic(&Error{Pos: pos, Fault: fault, Message: printable(fmt.Sprintf(format, args...))})
+}
+
+// printable makes a message that quotes its input one short line.
+func printable(message string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, fmt.Sprintf("%.400s", message))
 }
 
 func failUnknownType(name Token) {
-	panic(&Error{Pos: name.Pos, Fault: UnknownType, Name: name.Text, Message: "unknown type " + name.Text})
+	panic(&Error{Pos: name.Pos, Fault: UnknownType, Name: name.Text, Message: printable("unknown type " + name.Text)})
 }
 
 // catch runs work and returns its failure. cc panics on some bad input, which counts as a failure at pos.

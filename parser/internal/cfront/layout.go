@@ -65,9 +65,13 @@ func (l *layout) fieldAlign(field *model.Field) int64 {
 func (l *layout) raiseAlign(align int64) { l.record.Align = max(l.record.Align, align) }
 
 func (l *layout) placeField(field *model.Field) {
-	l.closeUnit()
 	align := l.fieldAlign(field)
 	l.raiseAlign(align)
+	// On Windows, gcc takes an attribute as met if the bits so far end on its boundary, though their unit goes on.
+	if l.unit != 0 && l.next%(8*align) == 0 {
+		align = l.fieldAlign(&model.Field{Type: field.Type, Packed: field.Packed})
+	}
+	l.closeUnit()
 	field.Offset = roundUp(l.next, 8*align) / 8
 	l.next = 8 * (field.Offset + l.sizeOf(field.Type, l.record.Pos))
 }

@@ -14,8 +14,10 @@ const (
 	MaxText = 32 << 20
 	// MaxExpansion limits the steps of preprocessing a unit: about two for a token, and more inside a macro.
 	MaxExpansion = 5_000_000
+	// MaxCopies limits how many copies nested macros make of one argument.
+	MaxCopies = 50_000
 	// MaxTypeSize limits the size of a type in bytes.
-	MaxTypeSize = 1 << 40
+	MaxTypeSize = 1 << 32
 	// maxErrors is how many errors of one preprocessing are reported.
 	maxErrors = 20
 )

@@ -26,7 +26,9 @@ type pass struct {
 	// near is the best known place for a fault that comes with none.
 	near model.Pos
 	// probes lists the macros that the last source expands, one on each line.
-	probes []definition
+	probes []*definition
+	// fanout is nil in a pass over text that has been checked.
+	fanout *fanout
 }
 
 func newPass(config Config, roots []*file) *pass {
@@ -96,7 +98,7 @@ func reword(message string) string {
 	if strings.Contains(message, "internal error") || strings.Contains(message, "strconv.") {
 		return "this directive's expression cannot be read"
 	}
-	return message
+	return printable(message)
 }
 
 // place turns a position of cc's into one in the file as it was written.
@@ -156,6 +158,9 @@ func (p *pass) enter(f *file) error {
 	if p.entered[f.name] == nil {
 		p.entered[f.name] = f
 		p.unit.Files = append(p.unit.Files, include)
+		if p.fanout != nil {
+			p.fanout.admit(f)
+		}
 	}
 	p.stack = append(p.stack, f)
 	return nil

@@ -78,6 +78,7 @@ func (c Config) Preprocess(sources ...Source) (*Unit, model.Diagnostics) {
 	// cc's parser is the only source of positions, but it does not survive all input. So a first pass measures.
 	var gauge gauge
 	p := newPass(c, files)
+	p.fanout = newFanout()
 	if diags := p.run(func() error { return cc.Preprocess(p.ccConfig(), p.sources(), gauge.watching(p)) }); diags.Failed() {
 		return &p.unit, diags
 	}

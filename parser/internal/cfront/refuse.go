@@ -12,7 +12,7 @@ func (s *Scope) refuse(tokens []Token, err *Error) {
 		// It would have been left out in any case.
 		err.Fault = Unsupported
 	}
-	tokens = withoutBody(tokens)
+	tokens = withoutAnnotations(withoutBody(tokens))
 	isTypedef := slices.ContainsFunc(tokens, func(t Token) bool { return t.Text == "typedef" })
 	for _, found := range s.guessNames(tokens) {
 		name := typeName{found.kind, found.token.Text}
@@ -29,6 +29,17 @@ func (s *Scope) refuse(tokens []Token, err *Error) {
 		err.Declares = append(err.Declares, name.name)
 		s.skip(model.Decl{Name: name.name, Pos: found.token.Pos}, err.Message)
 	}
+}
+
+func withoutAnnotations(tokens []Token) (kept []Token) {
+	for i := 0; i < len(tokens); i++ {
+		if keywords[tokens[i].Text] != annotates || textAt(tokens, i+1) != "(" {
+			kept = append(kept, tokens[i])
+		} else if i = Closing(tokens, i+1); i < 0 {
+			break
+		}
+	}
+	return kept
 }
 
 // failIfRefused fails at pos if the type's declaration failed.
@@ -75,9 +86,7 @@ func (s *Scope) guessNames(tokens []Token) (names []guess) {
 			settled = true
 		case text == "(" && textAt(tokens, i+1) == "*" && !settled:
 		case nesting(text) > 0:
-			if role := keywords[textAt(tokens, i-1)]; role != annotates {
-				tag, settled = "", settled || text != "{" && candidate != nil && !s.IsType(candidate.Text)
-			}
+			tag, settled = "", settled || text != "{" && candidate != nil && !s.IsType(candidate.Text)
 			if i = Closing(tokens, i); i < 0 {
 				i = len(tokens)
 			}

@@ -40,7 +40,9 @@ type scrubber struct {
 	words   []lexeme
 	lineOut int
 
-	brackets, conditions int
+	lastWord string
+	// conditions holds where each open #if stands.
+	conditions []model.Pos
 	// codeLines counts the lines that hold more than comments.
 	codeLines int
 }
@@ -52,7 +54,9 @@ func scrub(f *file, text []byte) {
 	for s.at < len(s.text) {
 		s.step()
 	}
-	s.endLine()
+	if s.endLine(); len(s.conditions) > 0 {
+		fail(Truncated, s.conditions[len(s.conditions)-1], "this #if is never closed")
+	}
 	s.out.WriteString(leaveLine)
 	f.code = s.out.Bytes()
 }
@@ -210,28 +214,25 @@ func (s *scrubber) endLine() {
 	s.watchGuard()
 	switch directive := s.directive(); {
 	case directive == "":
-		s.brackets = s.countBrackets(s.brackets)
-	case directive == "define":
-		s.countBrackets(0)
-		if len(s.words) > 2 {
-			s.file.macros = append(s.file.macros, definition{s.words[2].text, s.pos(s.words[2])})
-		}
+		s.noteCalls()
+	case directive == "define" && len(s.words) > 2:
+		s.file.macros = append(s.file.macros, newDefinition(s.words[2:], s.pos(s.words[2])))
 	case directive == "endif":
-		s.conditions--
+		s.conditions = s.conditions[:max(0, len(s.conditions)-1)]
 	case directive == "pragma":
 		s.pragma()
 	case directive == "line":
 		s.rewriteLine("")
 	case strings.HasPrefix(directive, "if"):
-		if s.conditions++; s.conditions > MaxNesting {
+		if s.conditions = append(s.conditions, s.pos(s.words[0])); len(s.conditions) > MaxNesting {
 			fail(OverLimit, s.pos(s.words[0]), "#if is nested deeper than the limit of %d", MaxNesting)
 		}
 		fallthrough
 	default:
-		s.countBrackets(0)
 		if len(s.words) > MaxChain {
 			fail(OverLimit, s.pos(s.words[MaxChain]), "this directive is longer than the limit of %d tokens", MaxChain)
 		}
+		s.file.conditions = append(s.file.conditions, newDefinition(append([]lexeme{{col: -1}}, s.words[2:]...), s.pos(s.words[0])))
 	}
 	s.words = s.words[:0]
 }
@@ -249,25 +250,17 @@ func (s *scrubber) watchGuard() {
 				s.file.guard = word.text
 			}
 		}
-	case s.conditions == 0,
+	case len(s.conditions) == 0,
 		s.codeLines == 2 && (s.directive() != "define" || len(rest) > 1 && rest[1].text != "1"):
 		s.file.guard = ""
 	}
 }
 
-// countBrackets returns how many round brackets are open after the line, given how many were before.
-func (s *scrubber) countBrackets(open int) int {
+func (s *scrubber) noteCalls() {
 	for _, word := range s.words {
-		switch word.text {
-		case "(":
-			if open++; open > MaxNesting {
-				failNesting(s.pos(word))
-			}
-		case ")":
-			open = max(0, open-1)
-		}
+		s.file.calls.add(s.lastWord, word)
+		s.lastWord = word.text
 	}
-	return open
 }
 
 func failNesting(pos model.Pos) {

@@ -37,6 +37,8 @@ func (s *Scope) newReader(tokens []Token) *reader {
 		case role == annotates, token.Text == "[" && textAt(tokens, i+1) == "[":
 			i = r.setAside(tokens, i, len(open))
 			continue
+		case token.IsName() && !model.IsIdentifier(token.Text):
+			fail(Unsupported, token.Pos, "%s is not a name of ASCII letters, digits and underscores", token.Text)
 		case nesting(token.Text) > 0:
 			open = append(open, i)
 		case nesting(token.Text) < 0:

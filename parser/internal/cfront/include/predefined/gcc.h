@@ -45,8 +45,8 @@
 #define __builtin_offsetof(type, member) ((size_t)&((type *)0)->member)
 
 /* The clock must not reach a snapshot. */
-#define __DATE__ __DATE__
-#define __TIME__ __TIME__
+#define __DATE__ __date_of_build__
+#define __TIME__ __time_of_build__
 
 /* Only the attributes that reach the model are claimed. */
 #define __has_attribute(name) __symgen_has_##name
