@@ -130,8 +130,6 @@ func recovered(run func() error) (err error) {
 	return run()
 }
 
-var hostABI, errNoABI = cc.NewABI("linux", "amd64")
-
 type boundedBuffer struct{ strings.Builder }
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {

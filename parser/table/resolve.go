@@ -6,20 +6,19 @@ import (
 	"maps"
 	"slices"
 
-	"modernc.org/cc/v4"
-
 	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/internal/cfront"
 )
 
 // resolver looks a table's type names up in an API.
 type resolver struct {
 	table *Table
 	api   *model.API
+	scope *cfront.Scope
 	diags model.Diagnostics
 
-	typedefs    map[string]*resolved
-	depth       int
-	declarators map[string]*cc.Declarator
+	typedefs map[string]*resolved
+	depth    int
 	// known lists all type names, and nearest keeps what has been found among them.
 	known   []string
 	nearest map[string]string
@@ -48,13 +47,12 @@ func (e *unknownTypeError) Error() string {
 // type status, or else int, is the result of a dialect that gives none. Entries with an error are left out.
 func (t *Table) Resolve(api *model.API, status string, want func(model.Entry) bool) ([]model.Entry, model.Diagnostics) {
 	r := &resolver{
-		table: t, api: api,
-		typedefs: map[string]*resolved{}, declarators: map[string]*cc.Declarator{}, nearest: map[string]string{},
-	}
-	if status == "" {
-		status = "int"
+		table: t, api: api, scope: cfront.NewScope(api), typedefs: map[string]*resolved{}, nearest: map[string]string{},
 	}
 	result, _ := lex(status, maxTypeLen)
+	if len(result) == 0 {
+		result = tokens{{text: "int"}}
+	}
 	type identity struct {
 		name    string
 		version int64
@@ -87,12 +85,18 @@ func (r *resolver) signature(e entry, status tokens) (*model.Signature, []error)
 	if len(e.result) == 0 {
 		e.result = status
 	}
-	t, errs := r.parse(slices.Concat(e.result, tokens{{text: "f"}, {text: "("}}, e.params, tokens{{text: ")"}}), "")
-	if len(errs) > 0 {
+	result, errs := r.lookUp(e.result, "")
+	params, more := r.lookUp(e.params, "")
+	if errs = append(errs, more...); len(errs) > 0 {
 		return nil, errs
 	}
-	if t.Kind != model.KindFunc {
-		return nil, []error{errSyntax}
+	sig, fault := r.scope.Signature(result, params)
+	if fault != nil {
+		return nil, []error{faultError(fault)}
+	}
+	t, err := r.inAPITerms(&model.Type{Kind: model.KindFunc, Sig: sig})
+	if err != nil {
+		return nil, []error{err}
 	}
 	return t.Sig, nil
 }
@@ -112,90 +116,6 @@ func (r *resolver) pointerTypedef(e entry) (*model.Signature, []error) {
 	return t.Sig, nil
 }
 
-// base returns the type that specifiers name. After an error it returns nil.
-func (d *declaration) base(s specifiers) *model.Type {
-	var t *model.Type
-	switch {
-	case s.basic != nil:
-		if name := basicName(s.basic); name != "" {
-			t = model.BasicType(name)
-		} else {
-			d.errs = append(d.errs, errSyntax)
-		}
-	case s.name == "" && (!s.hasBody || d.owner == "") || isKeyword(s.name) || s.name != "" && !model.IsIdentifier(s.name):
-		d.errs = append(d.errs, errSyntax)
-	case s.tagWord != "":
-		t = d.tagged(s)
-	default:
-		var errs []error
-		t, errs = d.named(s.name)
-		d.errs = append(d.errs, errs...)
-	}
-	if t == nil {
-		return nil
-	}
-	return qualified(t, s.isConst)
-}
-
-func (d *declaration) tagged(s specifiers) *model.Type {
-	switch {
-	case s.tagWord != "enum" && s.name == "":
-		return &model.Type{Kind: model.KindRecord, Name: d.owner + "."}
-	case s.tagWord != "enum":
-		return &model.Type{Kind: model.KindRecord, Name: s.name}
-	case d.api.Enum(s.name) != nil:
-		return &model.Type{Kind: model.KindEnum, Name: s.name}
-	case s.hasBody || d.table.enumTags[s.name]:
-		return model.BasicType("int")
-	default:
-		d.errs = append(d.errs, &unknownTypeError{name: "enum " + s.name})
-		return nil
-	}
-}
-
-func (r *resolver) named(name string) (*model.Type, []error) {
-	_, isStandard := model.Basics[name]
-	switch renamed := r.api.Renamed(name); {
-	case r.api.Typedef(renamed) != nil:
-		return &model.Type{Kind: model.KindTypedef, Name: renamed}, nil
-	case r.api.Typedef(name) != nil:
-		return &model.Type{Kind: model.KindTypedef, Name: name}, nil
-	case name == "bool":
-		return model.BasicType("_Bool"), nil
-	case isStandard && name != "vector":
-		return model.BasicType(name), nil
-	case r.table.typedefs[name] != nil:
-		return r.ownTypedef(name)
-	// C++ needs no struct or enum before a tag.
-	case r.api.Record(name) != nil:
-		return &model.Type{Kind: model.KindRecord, Name: name}, nil
-	case r.api.Enum(name) != nil:
-		return &model.Type{Kind: model.KindEnum, Name: name}, nil
-	default:
-		return nil, []error{&unknownTypeError{name: name}}
-	}
-}
-
-func (r *resolver) ownTypedef(name string) (*model.Type, []error) {
-	const mostErrors = 8
-	def := r.typedefs[name]
-	if def == nil {
-		def = &resolved{errs: []error{fmt.Errorf("the typedef %.200s refers to itself, or to more than %d others", name, maxNesting)}}
-		if r.typedefs[name] = def; r.depth < maxNesting {
-			r.depth++
-			def.t, def.errs = r.parse(r.table.typedefs[name], name)
-			r.depth--
-		}
-		if def.errs = def.errs[:min(len(def.errs), mostErrors)]; slices.Contains(def.errs, errSyntax) {
-			def.errs = []error{fmt.Errorf("typedef %.200s is not valid C", r.table.typedefs[name])}
-		}
-	}
-	if len(def.errs) > 0 {
-		return nil, def.errs
-	}
-	return def.t, nil
-}
-
 func (r *resolver) report(e entry, errs []error) {
 	seen := map[string]bool{}
 	for _, err := range errs {
@@ -206,8 +126,6 @@ func (r *resolver) report(e entry, errs []error) {
 		seen[message] = true
 		if unknown, ok := errors.AsType[*unknownTypeError](err); ok {
 			code, message = model.CodeUnknownType, message+r.advise(unknown)
-		} else if errors.Is(err, errSyntax) {
-			message = fmt.Sprintf("%.200q is not a valid C declaration", fmt.Sprintf("%s(%s)", slices.Concat(e.result, tokens{{text: e.Name, spaced: true}}), e.params))
 		}
 		r.diags.Add(model.Error, code, e.Pos, e.Name, "%s: %s", e.Name, message)
 	}

@@ -1,13 +1,7 @@
 package table
 
-import (
-	"slices"
-	"strings"
+import "slices"
 
-	"github.com/symgen/symgen/model"
-)
-
-// basicWords are in the order in which they stand in the names of model.Basics.
 var basicWords = []string{
 	"signed", "unsigned", "short", "long", "void", "_Bool", "char", "int", "__int128", "float", "double", "_Complex",
 }
@@ -36,9 +30,8 @@ func isKeyword(word string) bool {
 
 // specifiers is the start of a declaration: either basic words, or a name, with or without a tag's word.
 type specifiers struct {
-	basic         []string
+	isBasic       bool
 	tagWord, name string
-	isConst       bool
 	hasBody       bool
 }
 
@@ -46,9 +39,7 @@ type specifiers struct {
 func cutSpecifiers(ts tokens) (s specifiers, size int) {
 	for ; size < len(ts); size++ {
 		switch word := ts[size].text; {
-		case word == "const":
-			s.isConst = true
-		case isNoise(word):
+		case word == "const" || isNoise(word):
 		case isAttribute(word):
 			size = min(ts.closing(size+1), len(ts)-1)
 		case word == "std" && ts.at(size+1) == ":" && ts.at(size+2) == ":":
@@ -58,8 +49,8 @@ func cutSpecifiers(ts tokens) (s specifiers, size int) {
 		case s.name != "" || s.hasBody || !ts[size].isWord():
 			return s, size
 		case slices.Contains(basicWords, word) && s.tagWord == "":
-			s.basic = append(s.basic, word)
-		case s.basic != nil:
+			s.isBasic = true
+		case s.isBasic:
 			return s, size
 		case isTagWord(word) && s.tagWord == "":
 			s.tagWord = word
@@ -68,26 +59,4 @@ func cutSpecifiers(ts tokens) (s specifiers, size int) {
 		}
 	}
 	return s, size
-}
-
-// basicName returns the name in model.Basics of a type such as "long unsigned int", or "".
-func basicName(words []string) string {
-	words = slices.SortedFunc(slices.Values(words), func(a, b string) int {
-		return slices.Index(basicWords, a) - slices.Index(basicWords, b)
-	})
-	last := words[len(words)-1]
-	if last == "signed" || last == "unsigned" {
-		words, last = append(words, "int"), "int"
-	}
-	if last == "int" && (slices.Contains(words, "short") || slices.Contains(words, "long")) {
-		words = words[:len(words)-1]
-	}
-	if words[0] == "signed" && last != "char" && words[1] != "unsigned" {
-		words = words[1:]
-	}
-	name := strings.Join(words, " ")
-	if _, ok := model.Basics[name]; !ok {
-		return ""
-	}
-	return name
 }
