@@ -29,9 +29,9 @@ func NewCallback(shape Shape, lifetime closure.Lifetime, failure int64, fn func(
 	return (*ffi.Callback)(c), err
 }
 
-// NoCallback returns the error for a function pointer type that Go cannot implement on this platform.
-func NoCallback(name, reason string) error {
-	return fmt.Errorf("%s: %w: %s", name, errors.ErrUnsupported, reason)
+// NoCallback stands in for NewCallback where Go cannot implement a function pointer type on this platform.
+func NoCallback(name, reason string) (*ffi.Callback, error) {
+	return nil, fmt.Errorf("%s: %w: %s", name, errors.ErrUnsupported, reason)
 }
 
 // Finish releases a callback that lived during a call. It resumes the callback's panic, or returns its error, or else err.

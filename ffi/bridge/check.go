@@ -74,6 +74,14 @@ func CheckAligned[T any](place string, p *T, align uintptr) error {
 	return nil
 }
 
+// CheckFunc fails if a function pointer is NULL.
+func CheckFunc(place string, fn uintptr) error {
+	if fn == 0 {
+		return bad(place, "the function pointer is NULL")
+	}
+	return nil
+}
+
 // CheckMemory fails if m is host memory of fewer bytes than needed. NULL and device addresses are left to the library.
 func CheckMemory(place string, m ffi.Memory, need int) error {
 	if have, known := hostSize(m); known {
@@ -145,4 +153,12 @@ func Mul(a, b int) int {
 		return product
 	}
 	return math.MaxInt
+}
+
+// Div divides a size by a positive number, and rounds up.
+func Div(a, b int) int {
+	if a == math.MaxInt || b <= 0 {
+		return math.MaxInt
+	}
+	return a/b + max(0, min(1, a%b))
 }

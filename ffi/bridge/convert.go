@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"slices"
+	"strconv"
 	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
@@ -71,13 +72,15 @@ func Clone[T any, N Integer](start ffi.Ptr, count N) []T {
 	return slices.Clone(unsafe.Slice(ffi.At[T](start), count))
 }
 
-// GoStrings copies an array of C strings.
-func GoStrings(pointers []*byte) []string {
-	texts := make([]string, len(pointers))
-	for i, p := range pointers {
-		texts[i] = ffi.GoString(p)
+// Buffer returns count elements for C to fill, with room after them for a NUL that it may not have counted.
+func Buffer[T any, N Integer](count N) []T { return make([]T, Size(count)+1)[:count] }
+
+// EnumName is the String of a number that its enumeration has no name for.
+func EnumName[T Integer](enum string, v T) string {
+	if v < 0 {
+		return enum + "(" + strconv.FormatInt(int64(v), 10) + ")"
 	}
-	return texts
+	return enum + "(" + strconv.FormatUint(uint64(v), 10) + ")"
 }
 
 // MemoryAddress returns where m is. Call KeepMemory once C is done with it.

@@ -1,0 +1,260 @@
+package bind
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/symgen/symgen/model"
+)
+
+// Input is all that a package is made from.
+type Input struct {
+	Manifest *model.Manifest
+	Snapshot *model.Snapshot
+	// Entries is nil to bind all that the snapshot has.
+	Entries []model.Entry
+	Extras  []Extra
+}
+
+// binder plans a package for one target.
+type binder struct {
+	manifest    *model.Manifest
+	api         *model.API
+	catalog     *catalog
+	decls       *Decls
+	diagnostics model.Diagnostics
+
+	// names is the package's scope, and methods that of Raw and Lib.
+	names, methods *scope
+	owners         map[entity]*model.Typedef
+	typedefsOf     map[entity][]*model.Typedef
+	goTypes        map[entity]GoType
+	funcTypes      map[*model.Signature]GoType
+	// pending declares the types that have been named. late must wait until the constants have their names.
+	pending, late []func()
+
+	hiddenRecords map[*model.Record]bool
+	overAligned   []*model.Record
+	structs       map[*model.Record]*Struct
+	enums         map[*model.Enum]*Enum
+	// values and consts hold the integer constants by their C names.
+	values map[string]model.Int
+	consts map[string]*Const
+	status *statusType
+
+	shapes      map[string]*Shape
+	callers     map[string]bool
+	symbols     []Symbol
+	byCanonical map[string]*function
+	// usedKeys holds the "Record.field" keys that mean something.
+	usedKeys         map[string]bool
+	unbound, rawOnly []Omission
+}
+
+// Bind plans a package. The plan is nil if the diagnostics have an error.
+func Bind(in Input) (*Plan, model.Diagnostics) {
+	m := in.Manifest
+	var binders []*binder
+	var running sync.WaitGroup
+	for _, api := range in.Snapshot.APIs {
+		if len(m.Targets) == 0 || slices.Contains(m.Targets, api.Target) {
+			b := newBinder(m, api, in.Entries)
+			binders = append(binders, b)
+			running.Go(func() { b.bind(in.Entries) })
+		}
+	}
+	running.Wait()
+	if len(binders) == 0 {
+		return nil, model.Diagnostics{{Pos: m.Place("targets"), Severity: model.Error, Code: model.CodeManifest,
+			Message: "the snapshot has none of these targets"}}
+	}
+	first := binders[0]
+	plan := &Plan{
+		Package: m.Package, Title: cmp.Or(m.Title, "the C library "+m.Package), Backend: cmp.Or(m.Backend, model.BackendBoth),
+		Loader: first.planLoader(), Status: first.planStatus(), RawOnly: first.rawOnly, Extras: first.chooseExtras(in.Extras),
+	}
+	first.checkManifest()
+	diagnostics := first.diagnostics
+	indexed, omitted := map[string]bool{}, map[Omission]bool{}
+	for _, b := range binders {
+		plan.Targets = append(plan.Targets, b.decls)
+		plan.Symbols = appendNew(plan.Symbols, b.symbols, indexed, func(s Symbol) string { return s.Index })
+		plan.Unbound = appendNew(plan.Unbound, b.unbound, omitted, func(o Omission) Omission { return o })
+		// The table and the manifest are judged on the first target, but a name must be free on all.
+		for _, d := range b.diagnostics {
+			if d.Code == model.CodeCollision && !diagnostics.Failed() {
+				diagnostics = append(diagnostics, d)
+			}
+		}
+	}
+	if diagnostics.Failed() {
+		return nil, diagnostics
+	}
+	return plan, diagnostics
+}
+
+func appendNew[T any, K comparable](all, more []T, seen map[K]bool, key func(T) K) []T {
+	for _, item := range more {
+		if !seen[key(item)] {
+			seen[key(item)] = true
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+func newBinder(m *model.Manifest, api *model.API, entries []model.Entry) *binder {
+	api = withOpaqueRecords(api, entries)
+	b := &binder{
+		manifest: m, api: api, decls: &Decls{Target: api.Target, API: api},
+		owners: map[entity]*model.Typedef{}, typedefsOf: map[entity][]*model.Typedef{},
+		goTypes: map[entity]GoType{}, funcTypes: map[*model.Signature]GoType{},
+		hiddenRecords: map[*model.Record]bool{}, structs: map[*model.Record]*Struct{}, enums: map[*model.Enum]*Enum{},
+		values: map[string]model.Int{}, consts: map[string]*Const{},
+		shapes: map[string]*Shape{}, callers: map[string]bool{}, usedKeys: map[string]bool{},
+	}
+	b.names = b.newScope("C", "Lib", "Raw", "Load", "Default")
+	b.methods = b.newScope("Raw", "Close", "Has", "Info", "With")
+	return b
+}
+
+func (b *binder) bind(entries []model.Entry) {
+	b.catalog = newCatalog(b.api, b.manifest)
+	if entries == nil {
+		entries = WholeTable(b.api, b.manifest)
+	}
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e model.Entry) bool { return !b.hasTypes(e.Sig) })
+	bindings, diagnostics := b.catalog.match(entries)
+	// That a loader would have to look up another export is for vet to say: this one does.
+	b.diagnostics = slices.DeleteFunc(diagnostics, func(d model.Diagnostic) bool { return d.Code == model.CodePlainExport })
+
+	b.chooseOwners()
+	b.findHiddenRecords()
+	b.declareStatus()
+	b.declareTypes()
+	b.declarePending()
+	b.declareConsts()
+	b.declarePending()
+	b.declareConstructors()
+	b.declareLoaderShape()
+	b.declareMethods(b.declareFunctions(bindings))
+	for len(b.pending)+len(b.late) > 0 {
+		b.declarePending()
+		drain(&b.late)
+	}
+	for _, skipped := range b.api.Skipped {
+		b.omit(skipped.Decl, skipped.Reason)
+	}
+}
+
+// hasTypes reports whether this target has all types of a signature that was read for another.
+func (b *binder) hasTypes(sig *model.Signature) bool {
+	has := true
+	if sig != nil {
+		sig.Walk(func(t *model.Type) {
+			if t.Kind == model.KindTypedef && b.api.Typedef(t.Name) == nil || t.Kind == model.KindEnum && b.api.Enum(t.Name) == nil {
+				has = false
+			}
+		})
+	}
+	return has
+}
+
+func (b *binder) declarePending() { drain(&b.pending) }
+
+// drain runs a queue of steps, which may add to it.
+func drain(queue *[]func()) {
+	for len(*queue) > 0 {
+		step := (*queue)[0]
+		*queue = (*queue)[1:]
+		step()
+	}
+}
+
+// omit lists a declaration that cannot be bound. One from a snapshot has no place, and only the package's doc lists it.
+func (b *binder) omit(decl model.Decl, reason string) {
+	b.unbound = append(b.unbound, Omission{decl.Name, reason})
+	if decl.Pos.File != "" {
+		b.diagnostics.Add(model.Note, model.CodeUnbound, decl.Pos, decl.Name, "%s is not bound: %s", decl.Name, reason)
+	}
+}
+
+func (b *binder) hasManifest() bool { return b.manifest.File != "" || b.manifest.Library != "" }
+
+// manifestErrorf reports a key that does not fit the header. An inherited key is passed over, since a built-in library's
+// manifest is also used with older and newer headers.
+func (b *binder) manifestErrorf(key []string, format string, args ...any) {
+	if pos := b.manifest.Place(key...); pos.File == b.manifest.File {
+		b.diagnostics.Errorf(model.CodeManifest, pos, format, args...)
+	}
+}
+
+// checkManifest reports the keys that name nothing, so that a slip of the pen does not pass in silence.
+func (b *binder) checkManifest() {
+	functions := slices.Collect(maps.Keys(b.byCanonical))
+	for _, f := range b.api.Funcs {
+		functions = append(functions, b.catalog.canonical(f))
+	}
+	slices.Sort(functions)
+	check := func(section string, keys []string) {
+		for _, name := range keys {
+			if _, found := slices.BinarySearch(functions, name); !found {
+				b.manifestErrorf([]string{section, name}, "no function goes by the name %s%s", name, nearestHint(name, functions))
+			}
+		}
+	}
+	check("roles", slices.Sorted(maps.Keys(b.manifest.Roles)))
+	check("raw_only", slices.Sorted(maps.Keys(b.manifest.RawOnly)))
+	check("thread_state", b.manifest.ThreadState)
+	for _, key := range slices.Sorted(maps.Keys(b.manifest.Fields)) {
+		if !b.usedKeys[key] {
+			b.manifestErrorf([]string{"fields", key}, "the header has no field %s", key)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.manifest.Types)) {
+		if b.lookUpType(name) == nil {
+			b.manifestErrorf([]string{"types", name}, "the header has no type %s", name)
+		}
+	}
+}
+
+func nearestHint(name string, known []string) string {
+	if nearest := model.Nearest(name, known); nearest != "" {
+		return " (the nearest is " + nearest + ")"
+	}
+	return ""
+}
+
+// NeedsDirective starts a line of an extra file that names the functions and types that it uses.
+const NeedsDirective = "//symgen:needs "
+
+// chooseExtras returns the extra files whose needs are met: each function is there in Go's style, under its own name
+// and signature.
+func (b *binder) chooseExtras(extras []Extra) []Extra {
+	has := func(name string) bool {
+		f := b.byCanonical[name]
+		if f == nil {
+			return b.lookUpType(name) != nil
+		}
+		rawOnly := slices.ContainsFunc(b.rawOnly, func(o Omission) bool { return o.Name == f.Entry.Name })
+		return !rawOnly && (f.Exact || f.Func == nil) && f.raw.Name == b.goName(name)
+	}
+	return slices.DeleteFunc(slices.Clone(extras), func(extra Extra) bool {
+		var missing []string
+		for line := range bytes.Lines(extra.Source) {
+			if needs, ok := strings.CutPrefix(string(line), NeedsDirective); ok {
+				missing = append(missing, slices.DeleteFunc(strings.Fields(needs), has)...)
+			}
+		}
+		if len(missing) > 0 {
+			b.diagnostics.Add(model.Note, model.CodeUnbound, model.Pos{File: extra.File}, "", "%s is left out: it needs %s",
+				strings.TrimSuffix(filepath.Base(extra.File), ".in"), strings.Join(missing, ", "))
+		}
+		return len(missing) > 0
+	})
+}

@@ -1,0 +1,169 @@
+package bind
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/symgen/symgen/model"
+)
+
+// Func is a method of Raw, or the Call method of a function pointer.
+type Func struct {
+	// CName is its name in the table.
+	Name, CName string
+	Doc         Doc
+	// Index is the symbol's constant, and Via the Caller. A function pointer has no index, and Via is its Shape.
+	Index, Via string
+	Params     []Value
+	Result     Value
+	// Status is the status type if the result is one, and else zero.
+	Status GoType
+}
+
+// function is a bound function while its plan is made.
+type function struct {
+	Binding
+	raw   *Func
+	roles roleSet
+}
+
+func (b *binder) declareFunctions(bindings []Binding) []*function {
+	names := b.methodNames(bindings)
+	var functions []*function
+	for i, binding := range bindings {
+		decl := model.Decl{Name: binding.Entry.Name, Pos: binding.Entry.Pos}
+		if binding.Var == nil {
+			if reason := b.whyUnbindable(binding.Sig); reason != "" {
+				b.omit(decl, reason)
+				continue
+			}
+		}
+		name := b.methods.claim(b.goName(names[i]), decl.Name, decl.Pos)
+		symbol := Symbol{Index: indexPrefix + name, Name: decl.Name, Required: !binding.Entry.Optional}
+		symbol.ThreadState = slices.Contains(b.manifest.ThreadState, binding.Canonical)
+		if !slices.Equal(binding.Exports, []string{decl.Name}) {
+			symbol.Exports = binding.Exports
+		}
+		b.symbols = append(b.symbols, symbol)
+		if binding.Var != nil {
+			b.declareVar(binding.Var, name, symbol)
+			continue
+		}
+		f := &function{Binding: binding, roles: b.rolesOf(binding)}
+		var shape *Shape
+		f.raw, shape = b.newFunc(binding.Sig, name, f.roles, !slices.Contains(b.manifest.Status.Except, binding.Canonical))
+		f.raw.CName, f.raw.Index, f.raw.Via = decl.Name, symbol.Index, b.callerFor(shape, !f.raw.Status.IsNone())
+		b.decls.Funcs = append(b.decls.Funcs, f.raw)
+		functions = append(functions, f)
+	}
+	b.documentFunctions(functions)
+	return functions
+}
+
+// methodNames returns the C name that each binding's Go name comes from. A suffix is dropped where the signature was
+// current in the oldest supported release, and added where two entries share a name.
+func (b *binder) methodNames(bindings []Binding) []string {
+	count := map[string]int{}
+	for _, binding := range bindings {
+		count[binding.Entry.Name]++
+	}
+	names := make([]string, len(bindings))
+	for i, binding := range bindings {
+		names[i] = binding.Entry.Name
+		plain, _ := model.SplitVariant(names[i], b.manifest.VariantSuffixes)
+		switch {
+		case count[names[i]] > 1 && binding.Canonical != names[i]:
+			names[i] = binding.Exports[0]
+		case binding.Func != nil && count[plain] == 0 && b.catalog.canonical(binding.Func) == plain:
+			names[i] = plain
+			count[plain]++
+		}
+	}
+	return names
+}
+
+// newFunc gives a signature its Go types, and returns the shape that calls it.
+func (b *binder) newFunc(sig *model.Signature, name string, roles roleSet, allowStatus bool) (*Func, *Shape) {
+	f := &Func{Name: name}
+	names := locals{}
+	for i, p := range sig.Params {
+		paramName := names.claim(p.Name, fmt.Sprint("arg", i+1))
+		v := b.value(p.Type, roles.of(i), name+joinWords(paramName))
+		v.Name = paramName
+		if v.Carrier == CarryPointer && v.Type.Form == FormPointer {
+			if align := b.api.Align(b.api.Resolve(p.Type).Elem); align > goMaxAlign {
+				v.Align = align
+			}
+		}
+		f.Params = append(f.Params, v)
+	}
+	f.Result = b.value(sig.Result, roles.result, name+"Result")
+	if allowStatus && b.isStatus(sig.Result) {
+		f.Status = named(b.status.enum.Name)
+	}
+	return f, b.shapeFor(sig, f.Params, f.Result, name)
+}
+
+// value returns the Raw form of a parameter or a result. A role matters only where it hides a pointer from Go.
+func (b *binder) value(t *model.Type, role *model.Role, hint string) Value {
+	v := Value{Carrier: b.carrier(t)}
+	if v.Carrier == CarryNothing {
+		return v
+	}
+	if role != nil && v.Carrier == CarryPointer {
+		switch elem := b.api.Resolve(t).Elem; {
+		case role.Kind == model.RoleDevice:
+			return Value{Type: b.markedType(t, model.MeansDevice), Carrier: CarryInteger}
+		case role.Kind == model.RoleAddress || role.Kind == model.RoleMemory || role.Kind == roleUserData:
+			return Value{Type: Ptr, Carrier: CarryInteger}
+		case role.Element != "" && b.isPointer(elem):
+			return Value{Type: PointerTo(b.markedType(elem, role.Element)), Carrier: CarryPointer, Keep: true}
+		}
+	}
+	v.Type, v.Keep = b.goType(t, visible, hint), b.holdsPointers(t)
+	if v.Carrier == CarryFloat {
+		v.Float = b.basicType(b.api.Resolve(t).Name).Name
+	}
+	return v
+}
+
+func (b *binder) declareVar(v *model.Var, name string, symbol Symbol) {
+	pointer := model.PointerTo(b.element(v.Type))
+	if resolved := b.api.Resolve(v.Type); resolved.Kind == model.KindArray && resolved.Len > 0 {
+		pointer.Elem = v.Type
+	}
+	doc := docOf(v.Decl, name+" returns the address of the variable "+v.Name+".")
+	doc.C = b.api.Spell(v.Type, v.Name)
+	b.decls.Vars = append(b.decls.Vars, &Var{name, v.Name, symbol.Index, doc, b.value(pointer, nil, name+"Func")})
+}
+
+func (b *binder) documentFunctions(functions []*function) {
+	byDecl := map[*model.Func]*function{}
+	for _, f := range functions {
+		byDecl[f.Func] = f
+	}
+	for _, f := range functions {
+		doc := Doc{C: b.api.SpellFunc(f.Sig, f.Entry.Name)}
+		facts := "Export: " + strings.Join(f.Exports, ", or else ")
+		if f.Func != nil {
+			doc.Header, doc.Deprecated = f.Func.Doc, f.Func.Deprecated
+			if oldest := b.api.Func(f.Exports[len(f.Exports)-1]); oldest.Since != 0 {
+				facts += ", since " + formatCode(b.manifest.Version, oldest.Since)
+			}
+			if next := b.catalog.successor(f.Func); next != nil && byDecl[next] != nil {
+				facts += ". Successor: [Raw." + byDecl[next].raw.Name + "]"
+			} else if next != nil {
+				facts += ". Successor: " + next.Name
+			}
+		}
+		if f.Entry.Optional {
+			facts += ". Optional"
+		}
+		doc.Summary, doc.Notes = f.raw.Name+" calls "+f.Entry.Name+".", []string{facts + "."}
+		if slices.Contains(b.manifest.ThreadState, f.Canonical) {
+			doc.Notes = append(doc.Notes, "It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.")
+		}
+		f.raw.Doc = doc
+	}
+}

@@ -1,0 +1,183 @@
+package bind
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/symgen/symgen/model"
+)
+
+// plan settles how parameter i is passed. Its errors read on from the parameter's name.
+func (mb *methodBuilder) plan(i int) error {
+	t, role, arg := mb.f.Sig.Params[i].Type, mb.f.roles.params[i], &mb.args[i]
+	if role == nil {
+		return mb.planByType(t, arg)
+	}
+	var err error
+	if arg.Size == nil {
+		if arg.Size, err = mb.size(role.Size); err != nil {
+			return err
+		}
+	}
+	arg.Optional = role.Optional
+	fits := false
+	switch role.Kind {
+	case model.RoleNull:
+		_, isScalar := mb.api.Scalar(t)
+		arg.Pass, fits = PassZero, mb.isInteger(t) || !isScalar && mb.api.Resolve(t).Kind == model.KindPointer
+	case model.RoleAs:
+		as := mb.lookUpType(role.Ref)
+		if fits = as != nil && mb.isInteger(as) && mb.isInteger(t); fits {
+			arg.Pass, arg.Type = PassAs, mb.goType(as, visible, "")
+		}
+	case roleLength:
+		arg.Pass, arg.Type, fits = PassLength, Int, mb.isInteger(t)
+	case roleKey:
+		arg.Pass, arg.Constant, fits = PassKey, mb.attribute.constant, mb.isInteger(t)
+	case model.RoleCallback:
+		return mb.planCallback(i, role)
+	case model.RoleDevice, model.RoleAddress:
+		fits = mb.api.Resolve(t).Kind == model.KindPointer || mb.meaning(t) == model.MeansDevice
+	default:
+		if mb.isPointer(t) {
+			if fits, err = mb.planPointer(i, role); err != nil {
+				return err
+			}
+		}
+	}
+	if !fits {
+		return fmt.Errorf("cannot be %q: it is %s", role.Kind, mb.api.Spell(t, ""))
+	}
+	if role.Len != "" {
+		return mb.provideLength(i, paramIndex(mb.f.Sig, role.Len))
+	}
+	return nil
+}
+
+func (mb *methodBuilder) planByType(t *model.Type, arg *Arg) error {
+	switch {
+	case mb.isConstString(t):
+		arg.Pass, arg.Type, arg.Elem = PassString, String, Byte
+	case mb.isPointer(t) || mb.funcOf(t) != nil:
+		return errNoRole
+	case mb.isGoInt(t):
+		arg.Pass, arg.Type = PassInt, Int
+	}
+	return nil
+}
+
+// provideLength makes argument i a source of the length in parameter n.
+func (mb *methodBuilder) provideLength(i, n int) error {
+	arg, length := mb.args[i], &mb.args[n]
+	switch {
+	case length.Size != nil:
+		return errors.New("shares its length with a buffer of fixed size")
+	case arg.Pass == PassAttribute || arg.Pass > PassCount:
+		if length.Size = arg.Size; mb.attribute != nil {
+			length.Size = &Size{Number: mb.attribute.size}
+		}
+		if length.Sources != nil || length.Size == nil || length.Size.Name != "" || length.Size.Op != 0 || arg.Sizer != nil {
+			return errors.New("can give its length only if that is a number, and is its alone")
+		}
+	default:
+		length.Sources = append(length.Sources, i)
+	}
+	return nil
+}
+
+// elementOf returns the Go type of what parameter i points to. void is byte.
+func (mb *methodBuilder) elementOf(i int, role *model.Role) (elem *model.Type, t GoType) {
+	elem = mb.api.Resolve(mb.f.Sig.Params[i].Type).Elem
+	raw := mb.f.raw.Params[i].Type
+	switch {
+	case role.Element != "":
+		return elem, mb.markedType(model.PointerTo(elem), role.Element)
+	case raw.Form == FormPointer:
+		return elem, *raw.Elem
+	}
+	// The parameter's type is an alias, or the role has made it an address.
+	if pointer := mb.pointerType(elem, mb.f.raw.Name+"Func"); pointer.Form == FormPointer {
+		return elem, *pointer.Elem
+	}
+	return elem, Byte
+}
+
+func (mb *methodBuilder) planPointer(i int, role *model.Role) (fits bool, err error) {
+	arg := &mb.args[i]
+	elem, goElem := mb.elementOf(i, role)
+	resolved := mb.api.Resolve(elem)
+	arg.Elem, arg.Unit = goElem, max(1, mb.api.Size(elem))
+	// Elements that a role calls addresses are those, or void stands for them.
+	if role.Element != "" && mb.api.Size(elem) != wordSize && (role.Kind != model.RoleOut || !isVoid(resolved)) {
+		return false, nil
+	}
+	if strings.HasPrefix(string(role.Kind), "out") || role.Kind == roleCount {
+		return mb.planOutput(i, role, elem)
+	}
+	switch role.Kind {
+	case model.RoleIn, model.RoleInOut, model.RoleObject:
+		return !isVoid(resolved), nil
+	case model.RoleSlice:
+		arg.Pass, arg.Type = PassSlice, sliceOf(goElem)
+		return true, nil
+	case model.RoleString:
+		arg.Pass, arg.Type, arg.Elem = PassString, String, Byte
+		return isChar(resolved) || isVoid(resolved), nil
+	case model.RoleStrings:
+		arg.Pass, arg.Type, arg.Elem = PassStrings, sliceOf(String), PointerTo(Byte)
+		return mb.pointsTo(elem, isChar), nil
+	case model.RoleImage:
+		arg.Pass, arg.Type, arg.Elem = PassImage, sliceOf(Byte), Byte
+		return isChar(resolved) || isVoid(resolved), nil
+	case model.RolePinned:
+		arg.Pass, arg.Type = PassPinned, fromFFI("HostMemory")
+		return true, nil
+	case model.RoleMemory:
+		if arg.Pass, arg.Type = PassMemory, fromFFI("Memory"); role.Async {
+			arg.Type = fromFFI("StableMemory")
+		}
+		return true, nil
+	case model.RoleArgs:
+		arg.Pass, arg.Type, arg.Elem = PassArgs, PointerTo(fromFFI("Args")), Ptr
+		return mb.isVoidPointer(elem), nil
+	case model.RoleAttribute:
+		return isVoid(resolved), mb.planAttributeInput(arg)
+	case roleUserData:
+		arg.Pass = PassUserData
+		return true, nil
+	default:
+		return false, nil
+	}
+}
+
+func (mb *methodBuilder) planCallback(i int, role *model.Role) error {
+	arg := &mb.args[i]
+	sig := mb.funcOf(mb.f.Sig.Params[i].Type)
+	if sig == nil {
+		return errors.New("is no function pointer")
+	}
+	if reason := mb.whyUnbindable(sig); reason != "" {
+		return fmt.Errorf("is an %w: %s", errors.ErrUnsupported, reason)
+	}
+	data := -1
+	if role.Ref != "" {
+		for j, p := range sig.Params {
+			if j == role.DataIndex-1 && mb.isPointer(p.Type) || role.DataIndex == 0 && mb.isVoidPointer(p.Type) {
+				data = j
+			}
+		}
+		user := &mb.args[paramIndex(mb.f.Sig, role.Ref)]
+		if data < 0 || user.Ref >= 0 {
+			return fmt.Errorf("needs %s as its own user data, and a pointer parameter to get it in", role.Ref)
+		}
+		user.Ref = i
+	}
+	arg.Pass, arg.Closure = PassCallback, mb.closure(sig, mb.f.raw.Name+joinWords(arg.Name), data, role.Lifetime, true)
+	mb.notes = append(mb.notes, arg.Name+map[model.Lifetime]string{
+		model.DuringCall:    " is called only before this returns.",
+		model.Once:          " is called once, later, on any thread.",
+		model.UntilReleased: " can be called any number of times, on any thread, until the returned Callback is released.",
+	}[role.Lifetime])
+	return nil
+}

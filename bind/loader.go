@@ -1,0 +1,172 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/symgen/symgen/model"
+)
+
+// Loader is how a package finds its library and checks its version.
+type Loader struct {
+	model.LoadSettings
+	// VersionFunc is empty if the version is not checked.
+	VersionFunc string
+	Codes       []model.VersionCode
+	Oldest      Version
+	NewestMajor int
+}
+
+// TextForm is the signature of the function that describes a status.
+type TextForm string
+
+// The forms, by their names in the run time.
+const (
+	TextReturned  TextForm = "TextReturned"
+	TextPointedTo TextForm = "TextPointedTo"
+	TextInBuffer  TextForm = "TextInBuffer"
+)
+
+// Status is the type that becomes an error.
+type Status struct {
+	Type GoType
+	// Benign names the constants that are no failure.
+	Benign []string
+	// Generic is what a callback returns for an error that is no status.
+	Generic      int64
+	Text, Detail string
+	TextForm     TextForm
+}
+
+// statusType is the status on one target.
+type statusType struct {
+	c    *model.Type
+	enum *Enum
+}
+
+// declareStatus gives the status a type with methods, even where C has only an integer.
+func (b *binder) declareStatus() {
+	name := b.manifest.Status.Type
+	if name == "" {
+		return
+	}
+	t := b.lookUpType(name)
+	if t == nil {
+		b.diagnostics.Errorf(model.CodeManifest, b.manifest.Place("status", "type"), "the status type %s is not declared", name)
+		return
+	}
+	if scalar, ok := b.api.Scalar(t); !ok || !isInteger(scalar) {
+		b.diagnostics.Errorf(model.CodeManifest, b.manifest.Place("status", "type"), "the status type %s is no integer", name)
+		return
+	}
+	b.status = &statusType{c: t}
+	resolved := b.api.Resolve(t)
+	if resolved.Kind == model.KindEnum {
+		b.goType(t, visible, "")
+		b.declarePending()
+		b.status.enum = b.enums[b.api.Enum(resolved.Name)]
+		return
+	}
+	goName := "Status"
+	if t.Kind == model.KindTypedef {
+		goName = b.goName(name)
+	}
+	goName = b.names.claim(goName, name, model.Pos{})
+	if t.Kind == model.KindTypedef {
+		b.goTypes[b.entityOf(t)] = named(goName)
+	}
+	b.status.enum = &Enum{Name: goName, CName: name, Base: b.basicType(resolved.Name)}
+	b.status.enum.Doc.Summary = goName + " is the " + name + " that functions return."
+	b.decls.Enums = append(b.decls.Enums, b.status.enum)
+}
+
+// isStatus reports whether a result of type t is the status. Another typedef of the same integer is not.
+func (b *binder) isStatus(t *model.Type) bool {
+	if b.status == nil {
+		return false
+	}
+	want := b.status.c
+	if resolved := b.api.Resolve(want); resolved.Kind == model.KindEnum {
+		want = resolved
+	}
+	for t.Kind != want.Kind || t.Name != want.Name {
+		if t.Kind != model.KindTypedef || want.Kind == model.KindBasic {
+			return false
+		}
+		t = b.api.Typedef(t.Name).Type
+	}
+	return true
+}
+
+func (b *binder) planStatus() *Status {
+	if b.status == nil {
+		return nil
+	}
+	settings := b.manifest.Status
+	s := &Status{Type: named(b.status.enum.Name), Generic: b.genericFailure()}
+	seen := map[model.Int]bool{}
+	for _, name := range settings.Benign {
+		if c := b.consts[name]; c == nil || !c.Type.Is(s.Type) {
+			b.manifestErrorf([]string{"status", "benign"}, "%s is no value of the status type", name)
+		} else if !seen[*c.Value.Int] && c.Value.Int.Bits != 0 {
+			seen[*c.Value.Int] = true
+			s.Benign = append(s.Benign, c.Name)
+		}
+	}
+	if _, known := b.values[settings.Generic]; !known && settings.Generic != "" {
+		b.manifestErrorf([]string{"status", "generic"}, "the header has no constant %s", settings.Generic)
+	}
+	forms := map[string]TextForm{"i:p": TextReturned, "ip:i": TextPointedTo, "ipp:i": TextInBuffer}
+	text, outline := b.helper([]string{"status", "text"}, settings.Text, "i:p", "ip:i", "ipp:i")
+	s.Text, s.TextForm = text, forms[outline]
+	s.Detail, _ = b.helper([]string{"status", "detail"}, settings.Detail, ":p", "p:p")
+	return s
+}
+
+func (b *binder) genericFailure() int64 {
+	if value, ok := b.values[b.manifest.Status.Generic]; ok {
+		return int64(value.Bits)
+	}
+	return 1
+}
+
+// helper returns the export of a function that the run time calls by itself, after checking its outline: a letter for
+// each parameter (i for an integer, p for a pointer), a colon, and one for the result.
+func (b *binder) helper(key []string, name string, outlines ...string) (export, outline string) {
+	if name == "" {
+		return "", ""
+	}
+	f := b.api.Func(b.api.Renamed(name))
+	if f == nil {
+		b.manifestErrorf(key, "the header has no function %s", name)
+		return "", ""
+	}
+	letter := func(t *model.Type) string {
+		if scalar, ok := b.api.Scalar(t); ok && isInteger(scalar) {
+			return "i"
+		}
+		if b.api.Resolve(t).Kind == model.KindPointer {
+			return "p"
+		}
+		return "?"
+	}
+	for _, p := range f.Sig.Params {
+		outline += letter(p.Type)
+	}
+	if outline += ":" + letter(f.Sig.Result); !slices.Contains(outlines, outline) {
+		b.manifestErrorf(key, "%s has none of the signatures that this key allows", b.api.SpellFunc(f.Sig, name))
+		return "", ""
+	}
+	return f.Name, outline
+}
+
+func (b *binder) planLoader() Loader {
+	version := b.manifest.Version
+	l := Loader{LoadSettings: b.manifest.Load, Oldest: parseVersion(version.Oldest), NewestMajor: version.NewestMajor}
+	var outline string
+	if l.VersionFunc, outline = b.helper([]string{"version", "function"}, version.Function, "p:i", "pp:i"); outline == "p:i" {
+		if l.Codes = version.Codes; len(l.Codes) == 0 {
+			b.manifestErrorf([]string{"version", "function"}, "%s gives one number, so codes must say how to read it", version.Function)
+		}
+	}
+	return l
+}

@@ -1,0 +1,258 @@
+package bind
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/symgen/symgen/model"
+)
+
+// Method is a Go-style method of Lib.
+type Method struct {
+	Name string
+	Doc  Doc
+	// Raw is the method that it calls, and Args has one entry for each of its parameters.
+	Raw  *Func
+	Args []Arg
+	// Result is about the function's own result. It passes PassZero if that is void or a status.
+	Result Arg
+}
+
+// Pass is how a Go-style method provides one C argument.
+type Pass int
+
+// The ways in. Those up to PassAttribute are parameters of the method.
+const (
+	PassValue     Pass = iota // as it is
+	PassInt                   // an int, checked for range
+	PassAs                    // an enum, converted
+	PassSlice                 // its first element's address
+	PassString                // a copy with a NUL
+	PassStrings               // an array of such copies
+	PassImage                 // a copy with a NUL
+	PassPinned                // its address
+	PassMemory                // its address
+	PassArgs                  // its table of addresses
+	PassCallback              // an entry point
+	PassAttribute             // a copy's address
+	PassZero                  // nothing: zero
+	PassLength                // nothing: the length of Sources, or else Size
+	PassKey                   // nothing: Constant
+	PassUserData              // nothing: the data of callback Ref
+	PassCount                 // nothing: the address of a count, at first the length of Sources
+)
+
+// The ways out. Each is a result of the method.
+const (
+	TakeValue   Pass = iota + PassCount + 1 // one value
+	TakeInt                                 // one int or size_t, as an int
+	TakeCString                             // a copy of the string that C points to
+	TakeLate                                // a pointer to memory that is never reused
+	TakeNew                                 // a pointer to new memory of Align
+	TakePinned                              // host memory of Size bytes
+	TakeArray                               // Size elements, cut to count Ref if there is one
+	TakeList                                // as many as a first call puts in count Ref
+	TakeSized                               // as many as Sizer tells
+	TakeView                                // a copy of count Ref elements of C's
+)
+
+// Arg is one C argument in a Go-style method.
+type Arg struct {
+	Pass Pass
+	// Name is the Go parameter or result, and Local a variable that it may need besides.
+	Name, Local string
+	// Type is that of the parameter or result, and Elem what the pointer that C gets points to.
+	Type, Elem GoType
+	// Unit is the size in bytes of an element of pinned or host-or-device memory.
+	Unit int64
+	// Size is the least length of an input, or the length of an output.
+	Size     *Size
+	Optional bool
+	Align    int64
+	// Ref and Sources are indexes of other arguments. Ref is -1 if there is none.
+	Ref      int
+	Sources  []int
+	Constant string
+	Closure  *Closure
+	Sizer    *Sizer
+}
+
+// Size is a number, an argument's value, or Left Op Right.
+type Size struct {
+	Number int64
+	Name   string
+	// Convert says that the argument is not an int.
+	Convert     bool
+	Op          byte
+	Left, Right *Size
+}
+
+// Sizer is a call that tells the length of a result.
+type Sizer struct {
+	Method string
+	// Params is how many of the method's own arguments it takes.
+	Params int
+	// Count is the integer that a method of Raw writes. It is zero for a method of Lib, which returns the length.
+	Count GoType
+}
+
+// errNoRole marks a function that stays in Raw because nobody has said what a pointer is for.
+var errNoRole = errors.New("has no role")
+
+func (b *binder) declareMethods(functions []*function) {
+	b.byCanonical = map[string]*function{}
+	for _, f := range functions {
+		b.byCanonical[f.Canonical] = f
+	}
+	for _, f := range functions {
+		reason, rawOnly := b.manifest.RawOnly[f.Canonical]
+		if !rawOnly {
+			methods, err := b.methodsOf(f)
+			if err == nil {
+				b.decls.Methods = append(b.decls.Methods, methods...)
+				continue
+			}
+			if reason = err.Error(); !errors.Is(err, errNoRole) && !errors.Is(err, errors.ErrUnsupported) {
+				b.manifestErrorf([]string{"roles", f.Canonical}, "%s: %v", f.Canonical, err)
+			}
+		}
+		b.rawOnly = append(b.rawOnly, Omission{f.Entry.Name, reason})
+	}
+}
+
+func (b *binder) methodsOf(f *function) ([]*Method, error) {
+	if f.roles.fault != "" {
+		return nil, errors.New(f.roles.fault)
+	}
+	for i, role := range f.roles.params {
+		if role != nil && (role.Kind == model.RoleAttribute || role.Kind == model.RoleOutAttribute) {
+			return b.attributeMethods(f, i)
+		}
+	}
+	m, err := b.method(f, nil)
+	return []*Method{m}, err
+}
+
+// methodBuilder plans one method.
+type methodBuilder struct {
+	*binder
+	f *function
+	// attribute is set if the method is one of a function's attribute methods.
+	attribute *attribute
+	args      []Arg
+	notes     []string
+}
+
+func (b *binder) method(f *function, attr *attribute) (*Method, error) {
+	mb := &methodBuilder{binder: b, f: f, attribute: attr, args: make([]Arg, len(f.Sig.Params))}
+	names := locals{}
+	for _, p := range f.raw.Params {
+		names[p.Name] = true
+	}
+	for i, p := range f.raw.Params {
+		mb.args[i] = Arg{Name: p.Name, Local: names.claim(p.Name+"C", ""), Type: p.Type, Ref: -1}
+	}
+	// Sizes refer to numbers, so those are settled first.
+	for _, numbers := range []bool{true, false} {
+		for i, p := range f.Sig.Params {
+			if _, isNumber := b.api.Scalar(p.Type); isNumber == numbers {
+				if err := mb.plan(i); err != nil {
+					return nil, fmt.Errorf("%s %w", paramLabel(p, i), err)
+				}
+			}
+		}
+	}
+	if err := mb.checkWhole(); err != nil {
+		return nil, err
+	}
+	m := &Method{Name: f.raw.Name, Doc: f.raw.Doc, Raw: f.raw, Args: mb.args}
+	m.Doc.Notes = append(mb.notes, m.Doc.Notes...)
+	var err error
+	m.Result, err = mb.result(names)
+	return m, err
+}
+
+func paramLabel(p model.Param, i int) string {
+	if p.Name == "" {
+		return fmt.Sprint("parameter ", i+1)
+	}
+	return p.Name
+}
+
+// checkWhole rejects roles that make sense one by one, but not together.
+func (mb *methodBuilder) checkWhole() error {
+	has := func(passes ...Pass) bool {
+		return slices.ContainsFunc(mb.args, func(a Arg) bool { return slices.Contains(passes, a.Pass) })
+	}
+	if has(TakeList, TakeSized) && mb.f.raw.Status.IsNone() && mb.f.raw.Result.Carrier != CarryNothing {
+		return errors.New("out list and out sized need a function that returns a status or nothing")
+	}
+	sized := slices.DeleteFunc(slices.Clone(mb.args), func(a Arg) bool { return a.Pass != TakeSized })
+	if has(TakeList, TakeSized) && has(PassCallback, TakeLate) || len(sized) > 1 || len(sized) > 0 && has(TakeList) {
+		return errors.New("out list and out sized make two calls, so they cannot go with callback, out late or another out sized")
+	}
+	return nil
+}
+
+func (mb *methodBuilder) result(names locals) (Arg, error) {
+	raw, t, role := mb.f.raw, mb.f.Sig.Result, mb.f.roles.result
+	arg := Arg{Pass: TakeValue, Name: names.claim("result", ""), Local: names.claim("resultC", ""), Type: raw.Result.Type, Ref: -1}
+	switch {
+	case !raw.Status.IsNone() || raw.Result.Carrier == CarryNothing:
+		arg.Pass = PassZero
+	case role == nil && mb.isConstString(t), role != nil && role.Kind == model.RoleString && mb.pointsTo(t, isChar):
+		arg.Pass, arg.Type = TakeCString, String
+	case role == nil && mb.isPointer(t):
+		return arg, fmt.Errorf("its result %w", errNoRole)
+	case role != nil && !(mb.isPointer(t) && slices.Contains([]model.RoleKind{model.RoleDevice, model.RoleAddress, model.RoleObject}, role.Kind)):
+		return arg, fmt.Errorf("its result cannot be %q", role.Kind)
+	case mb.isGoInt(t):
+		arg.Pass, arg.Type, arg.Elem = TakeInt, Int, raw.Result.Type
+	}
+	return arg, nil
+}
+
+// isGoInt reports whether a C type is int in Go's style.
+func (b *binder) isGoInt(t *model.Type) bool {
+	t = b.unwrap(t)
+	return t.IsBasic("int") || t.IsBasic("size_t")
+}
+
+// size translates a role's expression. It is nil for a nil one.
+func (mb *methodBuilder) size(e *model.Expr) (*Size, error) {
+	switch {
+	case e == nil:
+		return nil, nil //nolint:nilnil // most roles have no size
+	case e.Op != 0:
+		left, leftErr := mb.size(e.Left)
+		right, rightErr := mb.size(e.Right)
+		return &Size{Op: e.Op, Left: left, Right: right}, errors.Join(leftErr, rightErr)
+	case e.Name == "":
+		return &Size{Number: e.Number}, nil
+	}
+	if i := paramIndex(mb.f.Sig, e.Name); i >= 0 {
+		arg := mb.args[i]
+		if !mb.isInteger(mb.f.Sig.Params[i].Type) || arg.Pass > PassAs && arg.Pass != PassLength {
+			return nil, fmt.Errorf("has a size that uses %s, which is no integer argument", e.Name)
+		}
+		return &Size{Name: arg.Name, Convert: !arg.Type.Is(Int)}, nil
+	}
+	if value, ok := mb.values[e.Name]; ok {
+		return &Size{Number: int64(value.Bits)}, nil
+	}
+	return nil, fmt.Errorf("has a size that uses %s, which is no parameter or constant", e.Name)
+}
+
+func (b *binder) isInteger(t *model.Type) bool {
+	scalar, ok := b.api.Scalar(t)
+	return ok && isInteger(scalar)
+}
+
+// pointsTo reports whether t is a pointer to data whose type, resolved, passes the test.
+func (b *binder) pointsTo(t *model.Type, test func(*model.Type) bool) bool {
+	return b.isPointer(t) && test(b.api.Resolve(b.api.Resolve(t).Elem))
+}
+
+func isChar(t *model.Type) bool { return t.IsBasic("char") || t.IsBasic("unsigned char") }
+func isVoid(t *model.Type) bool { return t.IsBasic("void") }

@@ -1,0 +1,105 @@
+package bind
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/symgen/symgen/model"
+)
+
+// planOutput settles a pointer that C writes through. elem is what it points to.
+func (mb *methodBuilder) planOutput(i int, role *model.Role, elem *model.Type) (fits bool, err error) {
+	arg := &mb.args[i]
+	resolved := mb.api.Resolve(elem)
+	switch role.Kind {
+	case roleCount:
+		arg.Pass = PassCount
+		return mb.isInteger(elem), nil
+	case model.RoleOut:
+		mb.takeOne(arg, elem, role)
+		return !isVoid(resolved) || role.Element != "", nil
+	case model.RoleOutAttribute:
+		return isVoid(resolved), mb.planAttributeOutput(arg)
+	case model.RoleOutPinned:
+		arg.Pass, arg.Type, arg.Elem = TakePinned, fromFFI("HostMemory"), Ptr
+		return mb.isPointer(elem), nil
+	case model.RoleOutString:
+		arg.Pass, arg.Type, arg.Elem = TakeArray, String, Byte
+		return isChar(resolved) || isVoid(resolved), nil
+	case model.RoleOutArray:
+		arg.Pass, arg.Type = TakeArray, sliceOf(arg.Elem)
+		if role.Filled != "" {
+			arg.Ref = paramIndex(mb.f.Sig, role.Filled)
+			mb.args[arg.Ref].Sources = []int{i}
+		}
+		return true, nil
+	case model.RoleOutList:
+		arg.Pass, arg.Type, arg.Ref = TakeList, arrayResult(resolved, arg.Elem, role), paramIndex(mb.f.Sig, role.Ref)
+		return true, nil
+	case model.RoleOutSized:
+		arg.Pass, arg.Type = TakeSized, arrayResult(resolved, arg.Elem, role)
+		arg.Sizer, err = mb.sizer(role.Ref, i)
+		return true, err
+	case model.RoleOutView:
+		if !mb.isPointer(elem) {
+			return false, nil
+		}
+		viewed, goViewed := mb.api.Resolve(elem).Elem, Byte
+		if pointer := mb.pointerType(viewed, mb.f.raw.Name+"Func"); pointer.Form == FormPointer {
+			goViewed = *pointer.Elem
+		}
+		arg.Pass, arg.Elem, arg.Ref = TakeView, Ptr, paramIndex(mb.f.Sig, role.Ref)
+		arg.Type = arrayResult(mb.api.Resolve(viewed), goViewed, role)
+		return true, nil
+	default:
+		return false, nil
+	}
+}
+
+func arrayResult(elem *model.Type, goElem GoType, role *model.Role) GoType {
+	if elem.IsBasic("char") && !role.Bytes {
+		return String
+	}
+	return sliceOf(goElem)
+}
+
+// takeOne plans a single result of C type t, whose Go type is in arg.Elem.
+func (mb *methodBuilder) takeOne(arg *Arg, t *model.Type, role *model.Role) {
+	arg.Pass, arg.Type = TakeValue, arg.Elem
+	switch align := mb.api.Align(t); {
+	case role.Late:
+		arg.Pass, arg.Type = TakeLate, PointerTo(arg.Elem)
+		mb.notes = append(mb.notes, "The library may write *"+arg.Name+" after this returns: read it once the operation is complete.")
+	case align > goMaxAlign && mb.recordIn(t) != nil:
+		arg.Pass, arg.Type, arg.Align = TakeNew, PointerTo(arg.Elem), align
+	case role.Element != "":
+	case mb.pointsTo(t, func(t *model.Type) bool { return t.IsBasic("char") }):
+		arg.Pass, arg.Type, arg.Elem = TakeCString, String, PointerTo(Byte)
+	case mb.isGoInt(t):
+		arg.Pass, arg.Type = TakeInt, Int
+	}
+}
+
+// sizer checks the function that tells the length of result i.
+func (mb *methodBuilder) sizer(name string, i int) (*Sizer, error) {
+	other := mb.byCanonical[name]
+	if other == nil {
+		if len(mb.catalog.candidates(name)) == 0 {
+			return nil, fmt.Errorf("is sized by %s, which the header lacks", name)
+		}
+		return nil, fmt.Errorf("%w without %s in the table", errNoRole, name)
+	}
+	n := len(other.Sig.Params) - 1
+	if n < 0 || n > i || !mb.pointsTo(other.Sig.Params[n].Type, mb.isInteger) || other.raw.Params[n].Type.Form != FormPointer {
+		return nil, errors.New("is sized by " + name + ", whose last parameter must point to the length")
+	}
+	for j, p := range other.raw.Params[:n] {
+		if !p.Type.Is(mb.f.raw.Params[j].Type) || mb.args[j].Pass > PassMemory {
+			return nil, errors.New("is sized by " + name + ", which must take this function's first inputs")
+		}
+	}
+	if other.raw.Status.IsNone() != mb.f.raw.Status.IsNone() {
+		return nil, errors.New("is sized by " + name + ", but only one of the two returns a status")
+	}
+	return &Sizer{Method: other.raw.Name, Params: n, Count: *other.raw.Params[n].Type.Elem}, nil
+}

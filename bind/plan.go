@@ -1,0 +1,121 @@
+// Package bind makes every decision about a package: which export each entry means, what everything is called in Go,
+// each pointer's role, and where each argument goes. The result is a Plan, which package emit prints.
+package bind
+
+import "github.com/symgen/symgen/model"
+
+// Plan is a whole generated package.
+type Plan struct {
+	Package, Title string
+	Backend        model.Backend
+	Loader         Loader
+	// Status is nil if the library has none.
+	Status  *Status
+	Symbols []Symbol
+	// Targets has the declarations of each target. Most are equal on all of them.
+	Targets []*Decls
+	Extras  []Extra
+	// Unbound lists what is left out, and RawOnly the functions that have no Go-style method.
+	Unbound, RawOnly []Omission
+}
+
+// Decls is a package's declarations on one target. They are trees of plain values, so equal ones can be shared.
+type Decls struct {
+	Target model.Target
+	// API is what they were made from.
+	API          *model.API
+	Named        []*Named
+	Structs      []*Struct
+	Layouts      []*Layout
+	Enums        []*Enum
+	Consts       []*Const
+	Constructors []*Constructor
+	FuncTypes    []*FuncType
+	Funcs        []*Func
+	Vars         []*Var
+	Methods      []*Method
+	Callers      []*Caller
+	Shapes       []*Shape
+	Frames       []*Frame
+}
+
+// Figures returns how many functions are bound, and how many of them in Go's style too.
+func (p *Plan) Figures() (bound, goStyle int) {
+	bound = len(p.Targets[0].Funcs)
+	return bound, bound - len(p.RawOnly)
+}
+
+// Omission is a C declaration that is left out of something.
+type Omission struct {
+	Name, Reason string
+}
+
+// Extra is a file that was written by hand for a library.
+type Extra struct {
+	// File is its path, which ends in ".go.in".
+	File   string
+	Source []byte
+}
+
+// Doc is the content of a doc comment.
+type Doc struct {
+	// Summary is a sentence that starts with the Go name, and C the declaration.
+	Summary, C string
+	Notes      []string
+	// Header is the header's own comment.
+	Header     string
+	Deprecated bool
+}
+
+// Symbol is a function or variable for the loader to find.
+type Symbol struct {
+	// Index is the Go constant with its place, and Name its name in the table.
+	Index, Name string
+	// Exports is empty if Name is the only one.
+	Exports               []string
+	Required, ThreadState bool
+}
+
+// Named is a type with no members: an alias, a handle, or a named number or array.
+type Named struct {
+	Name  string
+	Doc   Doc
+	Type  GoType
+	Alias bool
+}
+
+// Enum is a named integer with its values.
+type Enum struct {
+	Name, CName string
+	Doc         Doc
+	Base        GoType
+	Values      []*Const
+	// Distinct holds the first of Values for each number.
+	Distinct []*Const
+}
+
+// Const is a constant. Type is zero for an untyped one.
+type Const struct {
+	Name, CName string
+	Doc         Doc
+	Type        GoType
+	Value       Literal
+}
+
+// Literal is a value as Go writes it.
+type Literal struct {
+	model.Value
+	// Bool means that Int is 0 or 1 for false or true.
+	Bool bool
+	// Complement means that the value is ^Int, which keeps a high address valid where uintptr has 32 bits.
+	Complement bool
+	// CString means that String is for a *byte.
+	CString bool
+}
+
+// Var is a method that returns the address of an exported variable.
+type Var struct {
+	Name, CName, Index string
+	Doc                Doc
+	Result             Value
+}

@@ -1,0 +1,83 @@
+package emit
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/symgen/symgen/bind"
+)
+
+const commentWidth = 116
+
+// commentLine returns text as one line comment that can be nothing else, whatever input it came from.
+func commentLine(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if r == '\t' || unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+	// With a space after the slashes, the only directive left is the old build constraint. It is found after any markers
+	// that gofmt may drop.
+	text = strings.ReplaceAll(text, "+build", "+ build")
+	if text = strings.TrimRight(text, " \t"); text == "" || text[0] == '\t' {
+		return "//" + text
+	}
+	return "// " + text
+}
+
+// wrap breaks a paragraph into lines.
+func wrap(text string) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < commentWidth {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+// docLines returns the lines of a doc comment:
+//
+//	// MemFree calls cuMemFree.
+//	//
+//	//	CUresult cuMemFree(CUdeviceptr dptr)
+//	//
+//	// Export: cuMemFree_v2, since 3.2.
+func docLines(doc bind.Doc) []string {
+	var lines []string
+	paragraph := func(more ...string) {
+		if len(more) > 0 && len(lines) > 0 {
+			lines = append(lines, "//")
+		}
+		for _, line := range more {
+			lines = append(lines, commentLine(line))
+		}
+	}
+	paragraph(wrap(doc.Summary)...)
+	if doc.C != "" {
+		paragraph("\t" + doc.C)
+	}
+	for _, note := range doc.Notes {
+		paragraph(wrap(note)...)
+	}
+	if doc.Header != "" {
+		paragraph(strings.Split(doc.Header, "\n")...)
+	}
+	if doc.Deprecated {
+		paragraph("Deprecated: the C library has deprecated it.")
+	}
+	return lines
+}
+
+func printDoc(g *jen.Group, doc bind.Doc) {
+	for _, line := range docLines(doc) {
+		g.Comment(line)
+	}
+}
+
+func printSummary(g *jen.Group, summary string) { printDoc(g, bind.Doc{Summary: summary}) }

@@ -1,0 +1,187 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/symgen/symgen/bind"
+	"github.com/symgen/symgen/model"
+)
+
+// method collects the parts of a Go-style method, in the order that they are printed.
+type method struct {
+	*bind.Method
+	params, results []jen.Code
+	// lengths declares the hidden lengths, which checks may use.
+	lengths, checks []jen.Code
+	// setup makes the arguments. lastSetup needs all of that done.
+	setup, lastSetup []jen.Code
+	args             []jen.Code
+	// ask prints a first call, for a length. If that is positive, as filled says, allocate precedes the real call.
+	ask      func() jen.Code
+	filled   jen.Code
+	allocate []jen.Code
+	// counted is the count that filled tests first.
+	counted        int
+	after, returns []jen.Code
+
+	usesScratch, usesErr, staysOnThread bool
+}
+
+// printMethod prints
+//
+//	func (l *Lib) MemAlloc(bytesize int) (dptr DevicePtr, err error) {
+//		if err := bridge.CheckRange[uint64]("cuMemAlloc: bytesize", bytesize); err != nil {
+//			return dptr, err
+//		}
+//		scratch := bridge.NewScratch()
+//		defer scratch.Free()
+//		dptrC := bridge.Out[DevicePtr](scratch)
+//		err = l.Raw().MemAlloc(dptrC, uint64(bytesize))
+//		return *dptrC, err
+//	}
+func printMethod(f *jen.File, planned *bind.Method) {
+	m := &method{Method: planned}
+	for i, arg := range m.Args {
+		raw := m.Raw.Params[i]
+		if arg.Pass <= bind.PassCount {
+			m.args = append(m.args, m.input(arg, raw))
+		} else {
+			m.args = append(m.args, m.output(arg, raw))
+		}
+	}
+	m.ownResult()
+	printDoc(f.Group, m.Doc)
+	f.Add(libReceiver()).Id(m.Name).Params(m.params...).Add(m.resultList()).BlockFunc(m.printBody)
+}
+
+func (m *method) hasStatus() bool { return !m.Raw.Status.IsNone() }
+
+// isDirect reports whether the method returns what its one call does.
+func (m *method) isDirect() bool {
+	return m.ask == nil && len(m.after) == 0 && len(m.results) == 0 && !m.usesErr
+}
+
+func (m *method) resultList() jen.Code {
+	switch {
+	case m.hasStatus() && m.isDirect():
+		return jen.Error()
+	case m.hasStatus():
+		return jen.Params(append(slices.Clip(m.results), jen.Err().Error())...)
+	case len(m.results) > 0:
+		return jen.Params(m.results...)
+	default:
+		return jen.Null()
+	}
+}
+
+// zeroResults returns the named results, which are still zero when a check fails.
+func (m *method) zeroResults() []jen.Code {
+	var names []jen.Code
+	for _, arg := range m.Args {
+		if arg.Pass > bind.PassCount {
+			names = append(names, jen.Id(arg.Name))
+		} else if arg.Pass == bind.PassCallback && arg.Closure.Lifetime == model.UntilReleased {
+			names = append(names, jen.Id(arg.Local))
+		}
+	}
+	return names
+}
+
+func (m *method) printBody(g *jen.Group) {
+	add := func(parts ...[]jen.Code) {
+		for _, code := range slices.Concat(parts...) {
+			g.Add(code)
+		}
+	}
+	add(m.lengths, m.checks)
+	if m.usesErr && !m.hasStatus() {
+		g.Var().Err().Error()
+	}
+	if m.staysOnThread {
+		g.Qual("runtime", "LockOSThread").Call().Comment("The library may keep the text for each thread.")
+		g.Defer().Qual("runtime", "UnlockOSThread").Call()
+	}
+	if m.usesScratch {
+		newScratch(g)
+	}
+	add(m.setup, m.lastSetup)
+	if m.hasStatus() && m.isDirect() {
+		g.Return(m.rawCall(m.Raw.Name, m.args))
+		return
+	}
+	if m.ask == nil {
+		g.Add(m.call())
+	} else {
+		m.printTwoCalls(g)
+	}
+	add(m.after)
+	if m.hasStatus() {
+		g.Return(append(m.returns, jen.Err())...)
+		return
+	}
+	if m.usesErr {
+		g.Add(bridge("Must")).Call(jen.Err())
+	}
+	if len(m.returns) > 0 {
+		g.Return(m.returns...)
+	}
+}
+
+// printTwoCalls prints
+//
+//	err = l.Raw().GetPTXSize(prog, ptxCLen)
+//	if err == nil && *ptxCLen > 0 {
+//		ptxC = bridge.Buffer[byte](*ptxCLen)
+//		err = l.Raw().GetPTX(prog, bridge.First(ptxC))
+//	}
+func (m *method) printTwoCalls(g *jen.Group) {
+	condition := jen.Add(m.filled)
+	if m.hasStatus() {
+		condition = jen.Err().Op("==").Nil().Op("&&").Add(m.filled)
+	}
+	g.Add(m.ask())
+	g.If(condition).Block(append(m.allocate, m.call())...)
+}
+
+func (*method) rawCall(name string, args []jen.Code) *jen.Statement {
+	return jen.Id("l").Dot("Raw").Call().Dot(name).Call(args...)
+}
+
+// call prints the statement that calls the function and keeps its result.
+func (m *method) call() jen.Code { return m.keepResult(m.rawCall(m.Raw.Name, m.args)) }
+
+func (m *method) keepResult(call jen.Code) jen.Code {
+	switch {
+	case m.hasStatus():
+		return jen.Err().Op("=").Add(call)
+	case m.Result.Pass != bind.PassZero:
+		return jen.Id(m.Result.Local).Op(":=").Add(call)
+	default:
+		return call
+	}
+}
+
+// check adds a call of a bridge function that is about an argument. An optional one is checked only if it is not empty.
+func (m *method) check(arg bind.Arg, checker *jen.Statement, operands ...jen.Code) {
+	code := guard(m.Raw, checker.Call(append([]jen.Code{place(m.Raw, arg.Name)}, operands...)...), m.zeroResults()...)
+	if arg.Optional {
+		code = jen.If(jen.Len(jen.Id(arg.Name)).Op("!=").Lit(0)).Block(code)
+	}
+	m.checks = append(m.checks, code)
+}
+
+// size prints an int expression that does not wrap around: bridge.Mul(pitch, bridge.Size(height)).
+func size(s *bind.Size) *jen.Statement {
+	switch {
+	case s.Op != 0:
+		return bridge(map[byte]string{'+': "Add", '-': "Sub", '*': "Mul", '/': "Div"}[s.Op]).Call(size(s.Left), size(s.Right))
+	case s.Convert:
+		return bridge("Size").Call(jen.Id(s.Name))
+	case s.Name != "":
+		return jen.Id(s.Name)
+	default:
+		return number(s.Number)
+	}
+}

@@ -1,0 +1,138 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/symgen/symgen/bind"
+)
+
+// declareOut adds dptrC := bridge.Out[DevicePtr](scratch).
+func (m *method) declareOut(arg bind.Arg) {
+	m.usesScratch = true
+	m.declare(arg.Local, out(typeOf(arg.Elem)))
+}
+
+func (m *method) declare(name string, value jen.Code) {
+	m.setup = append(m.setup, jen.Id(name).Op(":=").Add(value))
+}
+
+func (m *method) addResult(arg bind.Arg, value jen.Code) {
+	m.results = append(m.results, jen.Id(arg.Name).Add(typeOf(arg.Type)))
+	m.returns = append(m.returns, value)
+}
+
+// output adds what an argument that C writes through needs, and returns its expression in the call.
+func (m *method) output(arg bind.Arg, raw bind.Value) jen.Code {
+	pointer := jen.Id(arg.Local)
+	switch arg.Pass {
+	case bind.TakeLate:
+		m.declare(arg.Local, bridge("Late").Types(typeOf(arg.Elem)).Call())
+		m.addResult(arg, jen.Id(arg.Local))
+	case bind.TakeNew:
+		m.declare(arg.Local, bridge("NewAligned").Types(typeOf(arg.Elem)).Call(number(arg.Align)))
+		m.addResult(arg, jen.Id(arg.Local))
+	case bind.TakeArray, bind.TakeList, bind.TakeSized:
+		m.array(arg)
+		pointer = bridge("First").Call(pointer)
+	default:
+		m.declareOut(arg)
+		m.addResult(arg, m.taken(arg, jen.Op("*").Id(arg.Local)))
+	}
+	return repoint(pointer, bind.PointerTo(arg.Elem), raw.Type)
+}
+
+// ownResult adds the function's own result, if it is not void or a status.
+func (m *method) ownResult() {
+	if m.Result.Pass != bind.PassZero {
+		m.addResult(m.Result, m.taken(m.Result, jen.Id(m.Result.Local)))
+	}
+}
+
+// taken returns the Go result for the one value that C gave.
+func (m *method) taken(arg bind.Arg, value jen.Code) jen.Code {
+	switch arg.Pass {
+	case bind.TakeInt:
+		if arg.Elem.Name != "uint64" {
+			return jen.Int().Call(value)
+		}
+		m.usesErr = true
+		m.after = append(m.after, jen.List(jen.Id(arg.Name), jen.Err()).Op("=").Add(bridge("Int")).Call(place(m.Raw, arg.Name), value, jen.Err()))
+		return jen.Id(arg.Name)
+	case bind.TakeCString:
+		m.staysOnThread = true
+		return ffi("GoString").Call(value)
+	case bind.TakePinned:
+		return ffi("HostMemoryAt").Call(value, size(arg.Size))
+	case bind.TakeView:
+		if arg.Type.Is(bind.String) {
+			return ffi("Text").Call(bridge("Clone").Types(jen.Byte()).Call(value, m.count(arg)))
+		}
+		return bridge("Clone").Types(typeOf(*arg.Type.Elem)).Call(value, m.count(arg))
+	default:
+		return value
+	}
+}
+
+func (m *method) count(arg bind.Arg) *jen.Statement { return jen.Op("*").Id(m.Args[arg.Ref].Local) }
+
+// array adds a result that is a slice or a string.
+func (m *method) array(arg bind.Arg) {
+	buffer := func(n jen.Code) jen.Code { return bridge("Buffer").Types(typeOf(arg.Elem)).Call(n) }
+	if arg.Pass == bind.TakeArray {
+		if arg.Size.Op != 0 || arg.Size.Name != "" {
+			m.check(arg, bridge("CheckCount"), size(arg.Size))
+		}
+		if arg.Type.Is(bind.String) {
+			m.usesScratch = true
+			m.declare(arg.Local, jen.Id("scratch").Dot("Bytes").Call(size(arg.Size)))
+		} else {
+			m.declare(arg.Local, buffer(size(arg.Size)))
+		}
+	} else {
+		n := m.askLength(arg)
+		m.setup = append(m.setup, jen.Var().Id(arg.Local).Index().Add(typeOf(arg.Elem)))
+		m.allocate = append(m.allocate, jen.Id(arg.Local).Op("=").Add(buffer(n)))
+		positive := jen.Add(n).Op(">").Lit(0)
+		if m.filled == nil {
+			m.filled, m.counted = positive, arg.Ref
+		} else if m.counted != arg.Ref {
+			m.filled = jen.Parens(jen.Add(m.filled).Op("||").Add(positive))
+		}
+	}
+	value := jen.Id(arg.Local)
+	if arg.Ref >= 0 {
+		value = bridge("Trim").Call(value, m.count(arg))
+	}
+	if arg.Type.Is(bind.String) {
+		value = ffi("Text").Call(value)
+	}
+	m.addResult(arg, value)
+}
+
+// askLength sets the first call, and returns the length that it tells.
+func (m *method) askLength(arg bind.Arg) jen.Code {
+	length := arg.Local + "Len"
+	switch {
+	case arg.Pass == bind.TakeList:
+		m.ask = m.call
+		return m.count(arg)
+	case arg.Sizer.Count.IsNone():
+		var inputs []jen.Code
+		for _, other := range m.Args {
+			if other.Pass <= bind.PassAttribute {
+				inputs = append(inputs, jen.Id(other.Name))
+			}
+		}
+		m.ask = func() jen.Code {
+			return jen.List(jen.Id(length), jen.Err()).Op(":=").Id("l").Dot(arg.Sizer.Method).Call(inputs...)
+		}
+		return jen.Id(length)
+	default:
+		m.declareOut(bind.Arg{Local: length, Elem: arg.Sizer.Count})
+		m.ask = func() jen.Code {
+			n := arg.Sizer.Params
+			return m.keepResult(m.rawCall(arg.Sizer.Method, append(m.args[:n:n], jen.Id(length))))
+		}
+		return jen.Op("*").Id(length)
+	}
+}
