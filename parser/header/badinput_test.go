@@ -74,6 +74,7 @@ func TestBadInput(t *testing.T) {
 		"brackets in #define":  {"#define A " + many("("), `lib.h:1:267: brackets are nested`},
 		"brackets from macros": {brackets + "int x = _B3;", `lib.h:\d:\d+: .*limit`},
 		"the same in #if":      {brackets + "#define _C _B3 _B3 _B3\n#if _C\n#endif", `lib.h:\d:\d+: .*limit`},
+		"too many tokens":      {many(strings.Repeat("a,", 20) + "\n"), `lib.h:50001:2: .* more tokens`},
 		"nested calls":         {"#define F(x) x\n" + many("F("), `lib.h:2:514: brackets are nested`},
 		"nested #if":           {many("#if 1\n"), `lib.h:257:1: #if is nested`},
 		"unary chain":          {"enum { A = " + many("- ") + "1 };", `lib.h:1:\d+: this expression .* limit`},

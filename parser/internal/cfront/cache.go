@@ -49,6 +49,7 @@ type file struct {
 	macros     []*definition
 	calls      calls
 	conditions []*definition
+	tokens     int
 	// guard is the macro of the include guard, if there is one.
 	guard    string
 	comments []comment

@@ -66,7 +66,7 @@ func (r *reader) pointers(t *model.Type, p *cc.Pointer) *model.Type {
 	for ; p != nil; p = p.Pointer {
 		t = model.PointerTo(t)
 		for list := p.TypeQualifiers; list != nil; list = list.TypeQualifiers {
-			t.Const = t.Const || canonical(list.TypeQualifier.Token) == "const"
+			t.Const = t.Const || canonical(list.TypeQualifier.Token.SrcStr()) == "const"
 		}
 	}
 	r.checkDepth(t, pos)
@@ -130,7 +130,7 @@ func (r *reader) param(d *cc.ParameterDeclaration, first Token) (param model.Par
 	if d.Declarator != nil {
 		outer := r.parameter
 		r.parameter = d.Declarator.NameTok()
-		param.Name, t = d.Declarator.Name(), r.derive(t, d.Declarator)
+		param.Name, t = r.text(r.parameter), r.derive(t, d.Declarator)
 		r.parameter = outer
 	} else {
 		t = r.deriveAbstract(t, d.AbstractDeclarator)

@@ -58,7 +58,7 @@ func (r *reader) declaration(hasBody bool) {
 		start = r.declaratorStart(declarators[0].Declarator)
 	}
 	doc := r.doc(whole)
-	base := r.baseType(spec, site{name: placeName(declarators), doc: doc, depth: 0}, r.tokens[start])
+	base := r.baseType(spec, site{name: r.placeName(declarators), doc: doc, depth: 0}, r.tokens[start])
 	common := r.addTraits(traits{}, span{0, start, 0})
 	for _, d := range declarators {
 		own := r.spanFrom(start, 0)
@@ -78,16 +78,16 @@ func (r *reader) declaration(hasBody bool) {
 }
 
 // placeName returns the name for a type with no tag that declarators share, or "" if there are none.
-func placeName(declarators []*cc.InitDeclarator) string {
+func (r *reader) placeName(declarators []*cc.InitDeclarator) string {
 	for _, d := range declarators {
 		if d.Declarator.Pointer == nil && d.Declarator.DirectDeclarator.Case == cc.DirectDeclaratorIdent {
-			return d.Declarator.Name() + "."
+			return r.text(d.Declarator.NameTok()) + "."
 		}
 	}
 	if len(declarators) == 0 {
 		return ""
 	}
-	return declarators[0].Declarator.Name() + "."
+	return r.text(declarators[0].Declarator.NameTok()) + "."
 }
 
 func (r *reader) addTypedef(typedef *model.Typedef) {

@@ -13,7 +13,7 @@ import (
 // enum returns the type of an enum specifier, and declares or defines the enumeration.
 func (r *reader) enum(s *cc.EnumSpecifier, at site) *model.Type {
 	keyword := r.index(s.Token)
-	enum := &model.Enum{Decl: model.Decl{Name: s.Token2.SrcStr(), Pos: r.tokens[keyword+1].Pos}, Base: "unsigned int"}
+	enum := &model.Enum{Decl: model.Decl{Name: r.text(s.Token2), Pos: r.tokens[keyword+1].Pos}, Base: "unsigned int"}
 	switch {
 	case s.EnumeratorList == nil:
 		r.failIfRefused(typeName{model.KindEnum, enum.Name}, enum.Pos)
@@ -22,7 +22,7 @@ func (r *reader) enum(s *cc.EnumSpecifier, at site) *model.Type {
 	case enum.Name == "" && at.name != "":
 		enum.Name = at.name
 	case enum.Name == "":
-		enum.Name = "." + s.EnumeratorList.Enumerator.Token.SrcStr()
+		enum.Name = "." + r.text(s.EnumeratorList.Enumerator.Token)
 	}
 	t := &model.Type{Kind: model.KindEnum, Name: enum.Name}
 	known := r.enums[enum.Name]

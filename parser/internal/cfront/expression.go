@@ -96,7 +96,7 @@ func operands(node cc.ExpressionNode) (left cc.ExpressionNode, operator cc.Token
 }
 
 func (r *reader) primary(n *cc.PrimaryExpression) value {
-	switch token := (Token{Text: n.Token.SrcStr(), Pos: r.token(n.Token).Pos}); n.Case {
+	switch token := r.token(n.Token); n.Case {
 	case cc.PrimaryExpressionExpr:
 		return r.evaluate(n.ExpressionList)
 	case cc.PrimaryExpressionInt:
@@ -185,8 +185,8 @@ func (r *reader) conditional(n *cc.ConditionalExpression) value {
 
 // typeOf returns the type of the operand of sizeof or typeof.
 func (r *reader) typeOf(node cc.ExpressionNode) *model.Type {
-	if name, ok := bare(node).(*cc.PrimaryExpression); ok && r.symbols[name.Token.SrcStr()] != nil {
-		return r.symbols[name.Token.SrcStr()].typ
+	if name, ok := bare(node).(*cc.PrimaryExpression); ok && r.symbols[r.text(name.Token)] != nil {
+		return r.symbols[r.text(name.Token)].typ
 	}
 	if t, _ := r.object(node); t != nil {
 		return t

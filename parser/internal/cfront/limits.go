@@ -12,6 +12,8 @@ const (
 	MaxIncludes = 20_000
 	// MaxText limits the bytes of code, comments aside, that a unit reads, and the bytes that it expands to.
 	MaxText = 32 << 20
+	// MaxTokens limits the tokens of a file, and of all files of a unit.
+	MaxTokens = 2_000_000
 	// MaxExpansion limits the steps of preprocessing a unit: about two for a token, and more inside a macro.
 	MaxExpansion = 5_000_000
 	// MaxCopies limits how many copies nested macros make of one argument.

@@ -23,6 +23,7 @@ type pass struct {
 	once       map[string]bool
 	inclusions int
 	textSize   int
+	tokens     int
 	// near is the best known place for a fault that comes with none.
 	near model.Pos
 	// probes lists the macros that the last source expands, one on each line.
@@ -156,6 +157,9 @@ func (p *pass) enter(f *file) error {
 		fail(OverLimit, p.near, "the included text is larger than the limit of %d MiB", MaxText>>20)
 	}
 	if p.entered[f.name] == nil {
+		if p.tokens += f.tokens; p.tokens > MaxTokens {
+			failTooManyTokens(p.near)
+		}
 		p.entered[f.name] = f
 		p.unit.Files = append(p.unit.Files, include)
 		if p.fanout != nil {

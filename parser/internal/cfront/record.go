@@ -14,7 +14,7 @@ import (
 func (r *reader) record(s *cc.StructOrUnionSpecifier, at site) *model.Type {
 	keyword := r.index(s.StructOrUnion.Token)
 	record := &model.Record{
-		Decl:   model.Decl{Name: s.Token.SrcStr(), Pos: r.tokens[keyword+1].Pos},
+		Decl:   model.Decl{Name: r.text(s.Token), Pos: r.tokens[keyword+1].Pos},
 		Union:  s.StructOrUnion.Case == cc.StructOrUnionUnion,
 		Opaque: true,
 	}
@@ -91,7 +91,7 @@ func (r *reader) members(body *recordBody, d *cc.StructDeclaration) {
 	at := site{depth: body.depth}
 	start := r.index(d.StructDeclaratorList.StructDeclarator.Token)
 	if named := d.StructDeclaratorList.StructDeclarator.Declarator; named != nil {
-		start, at.name = r.declaratorStart(named), body.prefix+named.Name()
+		start, at.name = r.declaratorStart(named), body.prefix+r.text(named.NameTok())
 	}
 	base := r.baseType(spec, at, r.tokens[start])
 	common := r.addTraits(traits{}, span{first, start, body.depth})
@@ -101,7 +101,7 @@ func (r *reader) members(body *recordBody, d *cc.StructDeclaration) {
 		field := model.Field{Type: r.resize(base, said, pos), Align: said.align, Packed: said.packed}
 		field.Doc = r.doc(span{first, own.end, body.depth})
 		if named := list.StructDeclarator.Declarator; named != nil {
-			field.Name, field.Type = named.Name(), r.derive(field.Type, named)
+			field.Name, field.Type = r.text(named.NameTok()), r.derive(field.Type, named)
 		}
 		if width := list.StructDeclarator.ConstantExpression; list.StructDeclarator.Case == cc.StructDeclaratorBitField {
 			field.Bits = &model.BitField{Width: r.count(r.evaluate(width), pos)}

@@ -52,7 +52,9 @@ func scrub(f *file, text []byte) {
 	s.out.WriteString(enterLine)
 	s.lineOut = s.out.Len()
 	for s.at < len(s.text) {
-		s.step()
+		if s.step(); f.tokens+len(s.words) > MaxTokens {
+			failTooManyTokens(s.pos(s.here(0)))
+		}
 	}
 	if s.endLine(); len(s.conditions) > 0 {
 		fail(Truncated, s.conditions[len(s.conditions)-1], "this #if is never closed")
@@ -234,6 +236,7 @@ func (s *scrubber) endLine() {
 		}
 		s.file.conditions = append(s.file.conditions, newDefinition(append([]lexeme{{col: -1}}, s.words[2:]...), s.pos(s.words[0])))
 	}
+	s.file.tokens += len(s.words)
 	s.words = s.words[:0]
 }
 
@@ -261,6 +264,10 @@ func (s *scrubber) noteCalls() {
 		s.file.calls.add(s.lastWord, word)
 		s.lastWord = word.text
 	}
+}
+
+func failTooManyTokens(pos model.Pos) {
+	fail(OverLimit, pos, "the input has more tokens than the limit of %d", MaxTokens)
 }
 
 func failNesting(pos model.Pos) {

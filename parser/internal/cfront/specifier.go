@@ -35,8 +35,7 @@ var synonyms = map[string]string{
 	"_Float32": "float", "_Float64": "double", "_Float32x": "double", "_Float64x": "long double",
 }
 
-func canonical(token cc.Token) string {
-	word := token.SrcStr()
+func canonical(word string) string {
 	if usual, ok := synonyms[word]; ok {
 		return usual
 	}
@@ -51,11 +50,11 @@ func declarationSpecifiers(list *cc.DeclarationSpecifiers) (s specifiers) {
 		case list.TypeSpecifier != nil:
 			s.types = append(s.types, list.TypeSpecifier)
 		case list.TypeQualifier != nil:
-			s.words = append(s.words, canonical(list.TypeQualifier.Token))
+			s.words = append(s.words, canonical(list.TypeQualifier.Token.SrcStr()))
 		case list.StorageClassSpecifier != nil:
-			s.words = append(s.words, canonical(list.StorageClassSpecifier.Token))
+			s.words = append(s.words, canonical(list.StorageClassSpecifier.Token.SrcStr()))
 		case list.FunctionSpecifier != nil:
-			s.words = append(s.words, canonical(list.FunctionSpecifier.Token))
+			s.words = append(s.words, canonical(list.FunctionSpecifier.Token.SrcStr()))
 		}
 	}
 	return s
@@ -67,7 +66,7 @@ func memberSpecifiers(list *cc.SpecifierQualifierList) (s specifiers) {
 		case list.TypeSpecifier != nil:
 			s.types = append(s.types, list.TypeSpecifier)
 		case list.TypeQualifier != nil:
-			s.words = append(s.words, canonical(list.TypeQualifier.Token))
+			s.words = append(s.words, canonical(list.TypeQualifier.Token.SrcStr()))
 		}
 	}
 	return s
@@ -141,7 +140,7 @@ func (r *reader) builtinType(types []*cc.TypeSpecifier, pos model.Pos) *model.Ty
 		if s.StructOrUnionSpecifier != nil || s.EnumSpecifier != nil {
 			fail(Invalid, pos, "this declaration has two types; is a ; missing before it?")
 		}
-		words = append(words, canonical(s.Token))
+		words = append(words, canonical(r.text(s.Token)))
 	}
 	rank := []string{"signed", "unsigned", "short", "long", "", "_Complex"}
 	position := func(word string) int {

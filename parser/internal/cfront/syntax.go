@@ -2,6 +2,7 @@ package cfront
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"modernc.org/cc/v4"
@@ -79,38 +80,51 @@ func checkChains(tokens []Token) {
 	}
 }
 
-// parse has cc parse the tokens as the last declaration of a unit that declares only the type names among them.
-func (r *reader) parse() *cc.Declaration {
-	r.checkPointers()
+// shape returns the tokens with their names numbered and their plain integers made 1, and a prelude that declares the
+// type names among them. Declarations of one shape share a syntax tree, so names and numbers are never read from that.
+func (r *reader) shape() (prelude string, words []string) {
 	var text strings.Builder
 	text.WriteString(ccDeclarator)
 	r.offset = 3
-	seen := map[string]bool{}
-	for _, token := range r.tokens {
-		if !seen[token.Text] && r.IsType(token.Text) {
-			seen[token.Text] = true
-			text.WriteString("typedef int " + token.Text + ";")
-			r.offset += 4
+	numbered := map[string]string{}
+	words = make([]string, len(r.tokens))
+	for i, token := range r.tokens {
+		switch {
+		case strings.Trim(token.Text, "0123456789") == "":
+			words[i] = "1"
+		case !token.IsName():
+			words[i] = token.Text
+		case numbered[token.Text] != "":
+			words[i] = numbered[token.Text]
+		default:
+			words[i] = "n" + strconv.Itoa(len(numbered))
+			if numbered[token.Text] = words[i]; r.IsType(token.Text) {
+				text.WriteString("typedef int " + words[i] + ";")
+				r.offset += 4
+			}
 		}
 	}
-	prelude := text.Len()
-	for _, token := range r.tokens {
-		text.WriteString(token.Text)
-		text.WriteByte(' ')
-	}
-	return r.Cache.tree(text.String(), func() *cc.Declaration {
+	return text.String(), words
+}
+
+// parse returns cc's syntax tree of the tokens.
+func (r *reader) parse() *cc.Declaration {
+	r.checkPointers()
+	prelude, words := r.shape()
+	text := prelude + strings.Join(words, " ")
+	return r.Cache.tree(text, func() *cc.Declaration {
 		var ast *cc.AST
 		var err error
-		crash := catch(&r.start, func() { ast, err = cc.Parse(&cc.Config{}, []cc.Source{{Name: "c", Value: text.String()}}) })
+		crash := catch(&r.start, func() { ast, err = cc.Parse(&cc.Config{}, []cc.Source{{Name: "c", Value: text}}) })
 		if crash != nil || err != nil {
-			r.failSyntax(err, prelude)
+			r.failSyntax(err, len(prelude), words)
 		}
 		last := ast.TranslationUnit
 		for last.TranslationUnit != nil {
 			last = last.TranslationUnit
 		}
 		if last.ExternalDeclaration.Declaration == nil {
-			r.failSyntax(nil, prelude)
+			r.failSyntax(nil, len(prelude), words)
 		}
 		return last.ExternalDeclaration.Declaration
 	})
@@ -129,7 +143,7 @@ func (r *reader) checkPointers() {
 			r.failUnknownTypes()
 			fail(Invalid, token.Pos, "unexpected %s", text)
 		}
-		afterStar = text == "*" || text == "^"
+		afterStar = strings.HasSuffix(text, "*") || strings.HasSuffix(text, "^")
 	}
 }
 
@@ -138,8 +152,8 @@ func followsStar(text string) bool {
 		isDigit(text[0]) || len(text) > 1 && (text[0] == '\'' || text[0] == '.' && isDigit(text[1]))
 }
 
-// failSyntax reports cc's first error, whose column counts from prelude bytes before the tokens.
-func (r *reader) failSyntax(err error, prelude int) {
+// failSyntax reports cc's first error, whose column counts from prelude bytes before the words of the shape.
+func (r *reader) failSyntax(err error, prelude int, words []string) {
 	r.failUnknownTypes()
 	if err == nil {
 		fail(Invalid, r.start, "this cannot be read as a declaration")
@@ -148,7 +162,7 @@ func (r *reader) failSyntax(err error, prelude int) {
 	pos, message := splitMessage(first)
 	at := 0
 	for col := prelude + 1; col < pos.Col && at < len(r.tokens)-1; at++ {
-		col += len(r.tokens[at].Text) + 1
+		col += len(words[at]) + 1
 	}
 	token := r.tokens[at]
 	if strings.Contains(message, "abstract declarator") && nesting(token.Text) != 0 {
@@ -183,6 +197,14 @@ func (r *reader) index(token cc.Token) int {
 }
 
 func (r *reader) token(token cc.Token) Token { return r.tokens[r.index(token)] }
+
+// text returns what one of cc's tokens stands for, or "" if it is absent.
+func (r *reader) text(token cc.Token) string {
+	if token.Seq() == 0 {
+		return ""
+	}
+	return r.token(token).Text
+}
 
 // span is a range of the reader's tokens inside depth brackets. The token at end is the one that ends it.
 type span struct{ start, end, depth int }
