@@ -213,6 +213,10 @@ func FuzzReadSnapshot(f *testing.F) {
 			}
 			return
 		}
+		Diff(mustRead(t, sample), s, nil)
+		if changes := Diff(s, s, nil); changes != nil {
+			t.Fatalf("it differs from itself: %v", changes)
+		}
 		text := s.Marshal()
 		if again := mustRead(t, string(text)).Marshal(); !bytes.Equal(text, again) {
 			t.Fatalf("%s\nbecame\n%s", text, again)
