@@ -283,6 +283,9 @@ func (d *differ) compareTypedefs() {
 		if d.old.Renamed(t.Name) != d.new.Renamed(t.Name) && d.old.typeOf(d.old.Renamed(t.Name)) != nil {
 			return "" // compareRenames has it
 		}
+		if strings.Contains(t.Type.Name, ".") {
+			return "typedef " + t.Name
+		}
 		return "typedef " + a.Spell(t.Type, t.Name)
 	}
 	pair(d, KindTypedef, d.old.Typedefs, d.new.Typedefs, describe, func(before, after *Typedef) {

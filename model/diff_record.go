@@ -62,15 +62,16 @@ func (d *differ) compareRecords() {
 }
 
 // isReserved reports whether a field's name says that callers must leave it alone.
-func isReserved(field string) bool {
-	field = strings.Trim(strings.ToLower(field), "_0123456789")
-	return strings.Contains(field, "reserved") || slices.Contains([]string{"pad", "padding", "unused", "rsvd"}, field)
+func isReserved(f Field) bool {
+	word := strings.Trim(strings.ToLower(f.Name), "_0123456789")
+	return strings.Contains(word, "reserved") || slices.Contains([]string{"pad", "padding", "unused", "rsvd"}, word) ||
+		f.Name[0] == '_' && f.Type.Kind == KindArray
 }
 
 func (a *API) usedFields(r *Record) (fields []Field, byName map[string]Field) {
 	byName = map[string]Field{}
 	a.eachMember(r, 0, func(f Field) {
-		if !isReserved(f.Name) {
+		if !isReserved(f) {
 			fields, byName[f.Name] = append(fields, f), f
 		}
 	})

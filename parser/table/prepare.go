@@ -33,7 +33,7 @@ type unit struct {
 
 type origin struct {
 	start token
-	// verb is the directive's, if the line is one. guards marks a condition around an entry or an include.
+	// verb is the directive's, if the line is one. guards marks a condition around an entry.
 	verb   string
 	guards bool
 }
@@ -269,10 +269,27 @@ func (s *scanner) rewrite(u *unit, line tokens) string {
 		}
 	case "define":
 		if s.dialects[name] == nil || s.lists.byName[name] != nil {
-			return "#" + spell(markPastes(line[1:]))
+			return "#" + spell(markPastes(withoutOpenBrackets(line[1:])))
 		}
 	}
 	return ""
+}
+
+// withoutOpenBrackets spoils each bracket that a definition leaves open. Macros could else pile up enough of them in a
+// condition to overflow the stack.
+func withoutOpenBrackets(definition tokens) tokens {
+	definition, closers := slices.Clone(definition), 0
+	for i, t := range slices.Backward(definition) {
+		switch {
+		case t.text == ")":
+			closers++
+		case t.text == "(" && closers > 0:
+			closers--
+		case t.text == "(":
+			definition[i].text = "?"
+		}
+	}
+	return definition
 }
 
 // markPastes replaces each ## of a definition by markers for joinPasted, and drops each #.
