@@ -169,12 +169,14 @@ func (d *differ) reach(names []string) {
 				return
 			}
 			d.reached[reference{t.Kind, t.Name}] = true
-			if t.Kind == KindTypedef {
+			switch t.Kind {
+			case KindTypedef:
 				pending = append(pending, d.old.Typedef(t.Name).Type)
-			} else if t.Kind == KindRecord {
+			case KindRecord:
 				for _, f := range d.old.Record(t.Name).Fields {
 					pending = append(pending, f.Type)
 				}
+			default:
 			}
 		})
 	}

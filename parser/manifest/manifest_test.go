@@ -163,6 +163,7 @@ func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		`pakage = "z"`:                     `1:1: unknown key "pakage"; did you mean "package"?`,
 		"[load]\n  title = 'z'":            `2:3: load: unknown key "title"; it must be one of: folders, global, linux, windows`,
+		"title =\u00a0'a'":                 "1:8: this is not valid TOML: it has U+00A0",
 		"\ntitle = ":                       "2:9: this is not valid TOML",
 		"title = 'a'\ntitle = 'b'":         `2:1: the key "title" is already set on line 1`,
 		"[load]\n[load]":                   `2:2: the key "load" is already set on line 1`,

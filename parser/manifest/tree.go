@@ -3,7 +3,9 @@ package manifest
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -51,6 +53,10 @@ func parseTree(name string, text []byte) (*node, model.Diagnostics) {
 		offset = len(text) - 1
 		if fault, ok := errors.AsType[*unstable.ParserError](err); ok && len(fault.Highlight) > 0 {
 			offset = min(offset, cap(text)-cap(fault.Highlight))
+		}
+		if r, _ := utf8.DecodeRune(text[max(0, offset):]); r >= utf8.RuneSelf {
+			// go-toml would name only the character's first byte.
+			err = fmt.Errorf("it has %#U here; use plain spaces and quotes", r)
 		}
 		b.diags.Errorf(model.CodeInput, b.pos(max(0, offset)), "this is not valid TOML: %v", err)
 		return nil, b.diags

@@ -155,7 +155,8 @@ func isGuarded(lines []tokens) bool {
 	}) == len(lines)-1
 }
 
-// markCalls marks each call of a dialect's macro, and each other call that is outside round brackets.
+// markCalls marks each call of a dialect's macro, and each other call that is outside round brackets. A last word
+// counts as a call, since it may be all that is left of one.
 func (s *scanner) markCalls(u *unit, run tokens) {
 	depth := 0
 	for i := range run {
@@ -167,7 +168,7 @@ func (s *scanner) markCalls(u *unit, run tokens) {
 		case s.lists.byName[name] == nil && s.dialects[name] != nil:
 			u.hasEntries = true
 			s.markCall(u.path, run[i:], s.dialects[name], nil)
-		case depth == 0 && run[i].isWord() && (run.at(i+1) == "(" || run[i].first && run[i].col == 1):
+		case depth == 0 && run[i].isWord() && (run.at(i+1) == "(" || i == len(run)-1):
 			s.markCall(u.path, run[i:], nil, nil)
 		}
 	}

@@ -172,7 +172,7 @@ func TestFaults(t *testing.T) {
 		"Z_FN(zA)\nZ_FU":                        "input t.h:2:1: the table ends in the middle of an entry",
 		"Z_FN(zA)\n/* Z_FN(zB)":                 "input t.h:2:1: the comment is never closed",
 		"#if 1\nZ_FN(zA)":                       "input t.h:1:1: the #if has no #endif",
-		"#if LOST >=\nZ_FN(zA)\n#endif":         "input t.h:1:1: cannot tell whether this condition holds",
+		"#if 1 LOST\nZ_FN(zA)\n#endif":          "input t.h:1:1: cannot tell whether this condition holds",
 		"Z_FN(zA)\n#error too old":              `input t.h:2:1: #error "too old"`,
 		"Z_FN(z A)":                             `input t.h:1:1: "z A" is not a symbol's name`,
 		`Z_NAME("a\n//go:embed")`:               "input t.h:1:1: \"a\\\\n//go:embed\" is not a symbol's name",
