@@ -49,7 +49,7 @@ func TestRoleFaults(t *testing.T) {
 		"string min(3)":          `"min" does not go with "string", which takes: len, optional`,
 		"slice len(n) len(n)":    `"len" is repeated`,
 		"slice len(n":            `expected ")" at the end`,
-		"slice min(a / 2)":       `expected ")" at "/"`,
+		"slice min(a % 2)":       `expected ")" at "%"`,
 		"slice min(a +)":         "expected a number or a name",
 		"out device address":     "exclude each other",
 		"as(two words)":          "not a C type's name",
