@@ -107,7 +107,7 @@ func (mb *methodBuilder) planPointer(i int, role *model.Role) (fits bool, err er
 	arg := &mb.args[i]
 	elem, goElem := mb.elementOf(i, role)
 	resolved := mb.api.Resolve(elem)
-	arg.Elem, arg.Unit = goElem, max(1, mb.api.Size(elem))
+	arg.Elem = goElem
 	// Elements that a role calls addresses are those, or void stands for them.
 	if role.Element != "" && mb.api.Size(elem) != wordSize && (role.Kind != model.RoleOut || !isVoid(resolved)) {
 		return false, nil
@@ -131,10 +131,11 @@ func (mb *methodBuilder) planPointer(i int, role *model.Role) (fits bool, err er
 		arg.Pass, arg.Type, arg.Elem = PassImage, sliceOf(Byte), Byte
 		return isChar(resolved) || isVoid(resolved), nil
 	case model.RolePinned:
-		arg.Pass, arg.Type = PassPinned, fromFFI("HostMemory")
+		arg.Pass, arg.Type, arg.Unit = PassPinned, fromFFI("HostMemory"), max(1, mb.api.Size(elem))
 		return true, nil
 	case model.RoleMemory:
-		if arg.Pass, arg.Type = PassMemory, fromFFI("Memory"); role.Async {
+		arg.Pass, arg.Type, arg.Unit = PassMemory, fromFFI("Memory"), max(1, mb.api.Size(elem))
+		if role.Async {
 			arg.Type = fromFFI("StableMemory")
 		}
 		return true, nil

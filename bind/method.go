@@ -151,7 +151,11 @@ func (b *binder) method(f *function, attr *attribute) (*Method, error) {
 		names[p.Name] = true
 	}
 	for i, p := range f.raw.Params {
-		mb.args[i] = Arg{Name: p.Name, Local: names.claim(p.Name+"C", ""), Type: p.Type, Ref: -1}
+		local := p.Name + "C"
+		if role := f.roles.params[i]; role != nil && role.Lifetime == model.UntilReleased {
+			local = "installed" // It is a result, so users see it.
+		}
+		mb.args[i] = Arg{Name: p.Name, Local: names.claim(local, ""), Type: p.Type, Ref: -1}
 	}
 	// Sizes refer to numbers, so those are settled first.
 	for _, numbers := range []bool{true, false} {
@@ -235,6 +239,9 @@ func (mb *methodBuilder) size(e *model.Expr) (*Size, error) {
 		arg := mb.args[i]
 		if !mb.isInteger(mb.f.Sig.Params[i].Type) || arg.Pass > PassAs && arg.Pass != PassLength {
 			return nil, fmt.Errorf("has a size that uses %s, which is no integer argument", e.Name)
+		}
+		if arg.Pass == PassLength && arg.Size != nil {
+			return arg.Size, nil
 		}
 		return &Size{Name: arg.Name, Convert: !arg.Type.Is(Int)}, nil
 	}

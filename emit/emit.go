@@ -88,9 +88,10 @@ func goFile(plan *bind.Plan, name, constraint string, fill func(*jen.File)) sour
 	return source{name, func() ([]byte, error) {
 		f := jen.NewFile(plan.Package)
 		f.ImportNames(map[string]string{bind.FFIPath: "ffi", bridgePath: "bridge", abiPath: "abi"})
-		f.HeaderComment(Marker)
-		if constraint != "" {
-			f.HeaderComment("//go:build " + constraint)
+		if constraint == "" {
+			f.HeaderComment(Marker)
+		} else {
+			f.HeaderComment(Marker + "\n\n//go:build " + constraint)
 		}
 		fill(f)
 		var out bytes.Buffer

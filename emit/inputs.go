@@ -124,16 +124,14 @@ func lengthOf(arg bind.Arg) *jen.Statement {
 
 // length declares a hidden length as that of its first source that must be there, and checks the others against it.
 func (m *method) length(arg bind.Arg, raw bind.Value) jen.Code {
-	var value jen.Code
+	if arg.Size != nil {
+		return size(arg.Size)
+	}
+	value := jen.Max(mapped(arg.Sources, func(i int) jen.Code { return lengthOf(m.Args[i]) })...)
 	first := slices.IndexFunc(arg.Sources, func(i int) bool { return !m.Args[i].Optional })
-	switch {
-	case arg.Size != nil:
-		value = size(arg.Size)
-	case first >= 0 || len(arg.Sources) == 1:
+	if first >= 0 || len(arg.Sources) == 1 {
 		first = max(0, first)
 		value = lengthOf(m.Args[arg.Sources[first]])
-	default:
-		value = jen.Max(mapped(arg.Sources, func(i int) jen.Code { return lengthOf(m.Args[i]) })...)
 	}
 	m.lengths = append(m.lengths, jen.Id(arg.Name).Op(":=").Add(value))
 	for n, i := range arg.Sources {

@@ -70,7 +70,7 @@ type Role struct {
 type Expr struct {
 	Number      int64
 	Name        string
-	Op          byte // '+', '-', '*', or 0
+	Op          byte // '+', '-', '*', '/', or 0
 	Left, Right *Expr
 }
 

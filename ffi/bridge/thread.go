@@ -62,3 +62,41 @@ func Bracket(begin, body, end func() error) (err error) {
 	}()
 	return body()
 }
+
+// Record is Bracket for an end that returns what body recorded. That is discarded unless all went well.
+func Record[T comparable](begin, body func() error, end func() (T, error), discard func(T) error) (kept T, err error) {
+	var recorded, none T
+	defer func() {
+		if recorded != kept {
+			err = errors.Join(err, discard(recorded))
+		}
+	}()
+	err = Bracket(begin, body, func() (err error) {
+		recorded, err = end()
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return recorded, nil
+}
+
+// DeviceHook returns the ThreadHook of a library whose threads have a current device. restore must work after Close.
+func DeviceHook(device int, get func() (int, error), set, restore func(int) error) ffi.Hook {
+	return &ThreadHook{
+		Enter: func() (ffi.HookState, error) {
+			previous, err := get()
+			if err == nil {
+				// Even the same device is set: that also makes its context current for the driver.
+				err = set(device)
+			}
+			return ffi.HookState(previous), err
+		},
+		Leave: func(previous ffi.HookState) error {
+			if int(previous) == device {
+				return nil
+			}
+			return restore(int(previous))
+		},
+	}
+}

@@ -52,6 +52,7 @@ func Inherit(m, base *model.Manifest) *model.Manifest {
 	fill(m, "version.function", &c.Version.Function, base.Version.Function)
 	fill(m, "version.oldest", &c.Version.Oldest, base.Version.Oldest)
 	fill(m, "version.newest_major", &c.Version.NewestMajor, base.Version.NewestMajor)
+	fillList(&c.Version.Plain, base.Version.Plain)
 	fillList(&c.Version.Codes, base.Version.Codes)
 
 	c.Names = merge(m.Names, base.Names)

@@ -147,6 +147,7 @@ func readVersion(v value, s *model.VersionSettings) {
 		"function":     text(&s.Function, identifier),
 		"oldest":       text(&s.Oldest, version),
 		"newest_major": number(&s.NewestMajor, 0),
+		"plain":        list(&s.Plain, identifier),
 		"codes": func(v value) {
 			s.Codes = make([]model.VersionCode, len(v.children))
 			for i, element := range v.elements() {

@@ -32,7 +32,7 @@ var roleForms = map[model.RoleKind]roleForm{
 	model.RoleDevice:    {},
 	model.RoleAddress:   {},
 	model.RolePinned:    {modifiers: []string{"len", "min"}},
-	model.RoleMemory:    {modifiers: []string{"async", "min"}},
+	model.RoleMemory:    {modifiers: []string{"async", "len", "min"}},
 	model.RoleArgs:      {},
 	model.RoleNull:      {},
 	model.RoleCallback:  {modifiers: lifetimes, needs: lifetimes},
@@ -176,8 +176,9 @@ func readSum(w *words) *model.Expr {
 
 func readProduct(w *words) *model.Expr {
 	product := readFactor(w)
-	for w.take("*") {
-		product = &model.Expr{Op: '*', Left: product, Right: readFactor(w)}
+	for w.peek() == "*" || w.peek() == "/" {
+		op := w.next()[0]
+		product = &model.Expr{Op: op, Left: product, Right: readFactor(w)}
 	}
 	return product
 }

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/symgen/symgen/bind"
+	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/manifest"
+	"github.com/symgen/symgen/parser/table"
+	"github.com/symgen/symgen/tables"
+)
+
+// builtin is a library whose manifest and snapshot are embedded. Tests read them all, so reading one cannot fail.
+type builtin struct {
+	name     string
+	manifest func() *model.Manifest
+	snapshot func() *model.Snapshot
+}
+
+const (
+	manifestName = "symgen.toml"
+	snapshotName = "api.json"
+)
+
+func embedded(file string) []byte {
+	data, err := fs.ReadFile(tables.FS, file)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+func readEmbedded[T any](file string, read func(name string, data []byte) (T, model.Diagnostics)) func() T {
+	return sync.OnceValue(func() T {
+		value, diagnostics := read("<built-in>/"+file, embedded(file))
+		if diagnostics.Failed() {
+			panic(diagnostics.String())
+		}
+		return value
+	})
+}
+
+// common holds what every library inherits.
+var common = readEmbedded("common.toml", manifest.Parse)
+
+var builtins = sync.OnceValue(func() []*builtin {
+	snapshots, _ := fs.Glob(tables.FS, "*/"+snapshotName)
+	var all []*builtin
+	for _, file := range snapshots {
+		name := path.Dir(file)
+		all = append(all, &builtin{name, readEmbedded(name+"/"+manifestName, manifest.Parse), readEmbedded(file, model.ReadSnapshot)})
+	}
+	return all
+})
+
+func builtinNames() []string {
+	var names []string
+	for _, lib := range builtins() {
+		names = append(names, lib.name)
+	}
+	return names
+}
+
+func findBuiltin(name string) *builtin {
+	if i := slices.Index(builtinNames(), name); i >= 0 {
+		return builtins()[i]
+	}
+	return nil
+}
+
+func (lib *builtin) extras() []bind.Extra {
+	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)
+	var extras []bind.Extra
+	for _, file := range files {
+		extras = append(extras, bind.Extra{File: "<built-in>/" + file, Source: embedded(file)})
+	}
+	return extras
+}
+
+// withBuiltinTables adds what any built-in library's tables need: its dialects, prelude and version macros. What opts
+// has already takes precedence.
+func withBuiltinTables(opts table.Options) table.Options {
+	for _, lib := range builtins() {
+		settings := lib.manifest().Tables
+		opts.Dialects = append(opts.Dialects, settings.Dialects...)
+		if !strings.Contains(opts.Prelude, settings.Prelude) {
+			opts.Prelude += "\n" + settings.Prelude
+		}
+		opts.Defines = withVersions(opts.Defines, model.ReadVersions(embedded(lib.name+"/"+snapshotName)))
+	}
+	return opts
+}
+
+// withVersions defines the version macros that are not defined yet.
+func withVersions(defines []string, versions map[string]int64) []string {
+	for _, name := range slices.Sorted(maps.Keys(versions)) {
+		if !slices.ContainsFunc(defines, func(d string) bool { return d == name || strings.HasPrefix(d, name+"=") }) {
+			defines = append(slices.Clip(defines), name+"="+strconv.FormatInt(versions[name], 10))
+		}
+	}
+	return defines
+}
+
+// libraryOf returns the built-in library that an entry belongs to, by its macro or else by its name, or nil.
+func libraryOf(entry model.Entry) *builtin {
+	for _, lib := range builtins() {
+		if slices.ContainsFunc(lib.manifest().Tables.Dialects, func(d model.Dialect) bool { return d.Macro == entry.Macro }) {
+			return lib
+		}
+	}
+	for _, lib := range builtins() {
+		if _, ok := model.HasPrefix(entry.Name, lib.manifest().Prefixes); ok {
+			api := lib.snapshot().APIs[0]
+			if api.Func(api.Renamed(entry.Name)) != nil || api.Var(entry.Name) != nil {
+				return lib
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/pflag"
+)
+
+// command is a subcommand. The error that run returns is one of usage: bad input goes into the diagnostics.
+type command struct {
+	name, arguments, summary string
+	examples                 string
+	flags                    []string
+	run                      func(*invocation) error
+}
+
+var inputFlags = []string{"lib", "header", "include", "define", "prefix"}
+
+func commands() []command {
+	return []command{
+		{
+			name: "generate", arguments: "[MANIFEST...]", summary: "write Go packages (the default command)", run: (*invocation).generate,
+			flags: append([]string{"table", "macro", "output", "package", "soname", "status", "backend", "docs", "check"}, inputFlags...),
+			examples: `  symgen                                    every symgen.toml below this folder
+  symgen --table t.h -o gen                 a package for each built-in library in the table
+  symgen --lib cuda --table t.h -o cuda     that library's entries only
+  symgen --header z.h -I inc --prefix z --soname libz.so.1 -o z
+  symgen --check                            exit 1 if the output on disk is stale`,
+		},
+		{
+			name: "extract", arguments: "[MANIFEST]", summary: "turn headers into a snapshot", run: (*invocation).extract,
+			flags: append([]string{"output", "check"}, inputFlags...),
+			examples: `  symgen extract --lib cuda --header /usr/local/cuda/include/cuda.h -o api.json
+  symgen extract --header z.h --prefix z -o api.json`,
+		},
+		{
+			name: "table", arguments: "[MANIFEST]", summary: "print a table of every function", run: (*invocation).printTable,
+			flags: inputFlags,
+			examples: `  symgen table --lib nccl > symbols.h
+  symgen table --header z.h --prefix z`,
+		},
+	}
+}
+
+func findCommand(args []string) (command, []string) {
+	all := commands()
+	if len(args) > 0 {
+		if i := slices.IndexFunc(all, func(c command) bool { return c.name == args[0] }); i >= 0 {
+			return all[i], args[1:]
+		}
+	}
+	return all[0], args
+}
+
+func (c command) printHelp(w io.Writer, flags *pflag.FlagSet) {
+	fmt.Fprintf(w, "symgen %s: %s\n\nUsage:\n  symgen %s [flags] %s\n\nExamples:\n%s\n\nFlags:\n%s\nCommands:\n",
+		c.name, c.summary, c.name, c.arguments, c.examples, flags.FlagUsagesWrapped(110))
+	for _, other := range commands() {
+		fmt.Fprintf(w, "  %-10s%s\n", other.name, other.summary)
+	}
+	fmt.Fprint(w, "\nThe exit status is 0 when done, 1 for bad input or findings, and 2 for bad usage.\n")
+}
+
+// release is set by the linker in a release archive.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return info.Main.Version
+	}
+	return release
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"go/token"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/manifest"
+)
+
+// options holds the flags of all commands.
+type options struct {
+	lib, table, output, pkg, status      string
+	headers, includes, defines, prefixes []string
+	sonames                              []string
+	dialects                             []model.Dialect
+	backend                              model.Backend
+	docs, check, version                 bool
+}
+
+func (o *options) allFlags() *pflag.FlagSet {
+	f := pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.StringVar(&o.lib, "lib", "", "a built-in `library`: "+strings.Join(builtinNames(), ", "))
+	f.StringVar(&o.table, "table", "", "the symbol table's `file`")
+	f.Func("macro", "a table's dialect, as a `pattern` such as 'MY_FN(ret, name, params)'; repeats", o.addDialect)
+	f.StringArrayVar(&o.headers, "header", nil, "a C header's `file`; with --lib, it replaces the built-in snapshot; repeats")
+	f.StringArrayVarP(&o.includes, "include", "I", nil, "a `folder` of included files; repeats")
+	f.StringArrayVarP(&o.defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; repeats")
+	f.StringArrayVar(&o.prefixes, "prefix", nil, "take the names with this `prefix`, and drop it in Go; repeats")
+	f.StringArrayVar(&o.sonames, "soname", nil, "the library's file `name`, such as libz.so.1 or zlib1.dll; repeats")
+	f.StringVar(&o.status, "status", "", "the result `type` that becomes an error; zero is success")
+	f.StringVarP(&o.output, "output", "o", "", "the `path` to write to")
+	f.Func("package", "the package's `name` (default: the folder's)", o.setPackage)
+	f.Func("backend", "the `kind` of calls: cgo, purego or both (default both)", o.setBackend)
+	f.BoolVar(&o.docs, "docs", false, "copy the header's comments into the output")
+	f.BoolVar(&o.check, "check", false, "write nothing, and exit 1 if the output on disk is stale")
+	f.BoolVar(&o.version, "version", false, "print symgen's version")
+	return f
+}
+
+func (c command) flagSet(o *options) *pflag.FlagSet {
+	flags, all := pflag.NewFlagSet(c.name, pflag.ContinueOnError), o.allFlags()
+	flags.SetOutput(io.Discard)
+	flags.SortFlags, all.SortFlags = false, false
+	all.VisitAll(func(flag *pflag.Flag) {
+		if flag.Name == "version" || slices.Contains(c.flags, flag.Name) {
+			flags.AddFlag(flag)
+		}
+	})
+	return flags
+}
+
+func (o *options) addDialect(pattern string) error {
+	dialect, err := manifest.ParseDialect(pattern)
+	o.dialects = append(o.dialects, dialect)
+	return err
+}
+
+func (o *options) setPackage(name string) error {
+	if o.pkg = name; !isPackageName(name) {
+		return fmt.Errorf("%q cannot be the name of a package that others import", name)
+	}
+	return nil
+}
+
+func isPackageName(name string) bool {
+	return token.IsIdentifier(name) && !slices.Contains([]string{"_", "main", "init", "documentation"}, name)
+}
+
+func (o *options) setBackend(name string) error {
+	o.backend = model.Backend(name)
+	if !slices.Contains([]model.Backend{model.BackendCgo, model.BackendPurego, model.BackendBoth}, o.backend) {
+		return fmt.Errorf("%q is not cgo, purego or both", name)
+	}
+	return nil
+}

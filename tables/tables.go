@@ -1,0 +1,12 @@
+// Package tables embeds the built-in libraries. Each has a folder with its manifest, symbol table, snapshot and
+// hand-written files; common.toml holds what every library inherits, a user's too.
+package tables
+
+import "embed"
+
+//go:generate go run ../cmd/symgen
+
+// FS holds the files.
+//
+//go:embed common.toml */symgen.toml */api.json */*.go.in
+var FS embed.FS
