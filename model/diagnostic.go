@@ -50,6 +50,7 @@ const (
 	CodePlainExport   Code = "plain-export"   // the export of an entry's own name has another signature
 	CodeMissingExport Code = "missing-export" // a library file lacks an entry
 	CodeCollision     Code = "collision"      // two declarations get one Go name
+	CodeUnusedAllow   Code = "unused-allow"   // a line of an allow file matches no finding
 	CodeUnbound       Code = "unbound"        // a declaration is left out
 )
 

@@ -31,6 +31,19 @@ func commands() []command {
   symgen --check                            exit 1 if the output on disk is stale`,
 		},
 		{
+			name: "vet", arguments: "[MANIFEST]", summary: "check a table against a header and a library", run: (*invocation).vet,
+			flags: append([]string{"table", "macro", "status", "library", "allow", "json"}, inputFlags...),
+			examples: `  symgen vet --table t.h                    against the built-in snapshots
+  symgen vet --table t.h --lib hip --library /opt/rocm/lib/libamdhip64.so
+  symgen vet --table t.h --header z.h --allow known.txt --json`,
+		},
+		{
+			name: "diff", arguments: "OLD NEW", summary: "show what changed between two snapshots", run: (*invocation).diff,
+			flags: []string{"table", "macro", "status", "include", "define", "json"},
+			examples: `  symgen diff old.json new.json             exit 1 if a change is breaking
+  symgen diff cuda new.json --table t.h     from a built-in snapshot, and only what reaches the table`,
+		},
+		{
 			name: "extract", arguments: "[MANIFEST]", summary: "turn headers into a snapshot", run: (*invocation).extract,
 			flags: append([]string{"output", "check"}, inputFlags...),
 			examples: `  symgen extract --lib cuda --header /usr/local/cuda/include/cuda.h -o api.json

@@ -105,7 +105,7 @@ func (in *invocation) projectsOfFlags() ([]*project, error) {
 		only := func(entry model.Entry) bool { return owners[entry.Name] == lib }
 		if lib == nil {
 			entry := whole.table.Entries()[slices.IndexFunc(whole.table.Entries(), only)]
-			in.diagnostics.Errorf(model.CodeUnknownName, entry.Pos,
+			in.diagnostics.Add(model.Error, model.CodeUnknownName, entry.Pos, entry.Name,
 				"%s belongs to no built-in library, unlike other entries: choose one with --lib, or describe yours with --header and --soname", entry.Name)
 			continue
 		}

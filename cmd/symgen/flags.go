@@ -15,12 +15,12 @@ import (
 
 // options holds the flags of all commands.
 type options struct {
-	lib, table, output, pkg, status      string
-	headers, includes, defines, prefixes []string
-	sonames                              []string
-	dialects                             []model.Dialect
-	backend                              model.Backend
-	docs, check, version                 bool
+	lib, table, output, pkg, status, allow string
+	headers, includes, defines, prefixes   []string
+	sonames, libraries                     []string
+	dialects                               []model.Dialect
+	backend                                model.Backend
+	docs, check, json, version             bool
 }
 
 func (o *options) allFlags() *pflag.FlagSet {
@@ -39,6 +39,9 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.Func("backend", "the `kind` of calls: cgo, purego or both (default both)", o.setBackend)
 	f.BoolVar(&o.docs, "docs", false, "copy the header's comments into the output")
 	f.BoolVar(&o.check, "check", false, "write nothing, and exit 1 if the output on disk is stale")
+	f.StringArrayVar(&o.libraries, "library", nil, "a shared library's `file` (ELF or PE) that must export the entries; repeats")
+	f.StringVar(&o.allow, "allow", "", "a `file` of known findings: a code and a name on each line")
+	f.BoolVar(&o.json, "json", false, "print the result as JSON")
 	f.BoolVar(&o.version, "version", false, "print symgen's version")
 	return f
 }

@@ -26,9 +26,9 @@ func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 type invocation struct {
 	options
 	// args are the arguments that are no flags.
-	args        []string
-	stdout      io.Writer
-	diagnostics model.Diagnostics
+	args           []string
+	stdout, stderr io.Writer
+	diagnostics    model.Diagnostics
 	// findings makes the exit status 1 with no error among the diagnostics.
 	findings bool
 }
@@ -57,7 +57,7 @@ func (in *invocation) failOn(file string, err error) bool {
 
 func run(args []string, stdout, stderr io.Writer) int {
 	cmd, args := findCommand(args)
-	in := &invocation{stdout: stdout}
+	in := &invocation{stdout: stdout, stderr: stderr}
 	flags := cmd.flagSet(&in.options)
 	err := flags.Parse(args)
 	switch {

@@ -141,17 +141,14 @@ func (in *invocation) readAPI(p *project) *model.Snapshot {
 	}
 }
 
-// maxSnapshotSize is some hundred times that of the largest built-in snapshot.
-const maxSnapshotSize = 32 << 20
-
 // readSnapshot returns the snapshot in a file, or nil after an error.
 func (in *invocation) readSnapshot(file string) *model.Snapshot {
 	info, err := os.Stat(file)
 	if in.failOn(file, err) {
 		return nil
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxSnapshotSize {
-		in.fail(file, "a snapshot must be a regular file of at most %d MiB", maxSnapshotSize>>20)
+	if !info.Mode().IsRegular() || info.Size() > model.MaxSnapshotSize {
+		in.fail(file, "a snapshot must be a regular file of at most %d MiB", model.MaxSnapshotSize>>20)
 		return nil
 	}
 	data, err := os.ReadFile(file)
