@@ -76,63 +76,6 @@ const ThreadSerialized = 2
 // ThreadMultiple is MPI_THREAD_MULTIPLE.
 const ThreadMultiple = 3
 
-// CombinerNamed is MPI_COMBINER_NAMED.
-const CombinerNamed = 0
-
-// CombinerDup is MPI_COMBINER_DUP.
-const CombinerDup = 1
-
-// CombinerContiguous is MPI_COMBINER_CONTIGUOUS.
-const CombinerContiguous = 2
-
-// CombinerVector is MPI_COMBINER_VECTOR.
-const CombinerVector = 3
-
-// OmpiWasMpiCombinerHvectorInteger is OMPI_WAS_MPI_COMBINER_HVECTOR_INTEGER.
-const OmpiWasMpiCombinerHvectorInteger = 4
-
-// CombinerHvector is MPI_COMBINER_HVECTOR.
-const CombinerHvector = 5
-
-// CombinerIndexed is MPI_COMBINER_INDEXED.
-const CombinerIndexed = 6
-
-// OmpiWasMpiCombinerHindexedInteger is OMPI_WAS_MPI_COMBINER_HINDEXED_INTEGER.
-const OmpiWasMpiCombinerHindexedInteger = 7
-
-// CombinerHindexed is MPI_COMBINER_HINDEXED.
-const CombinerHindexed = 8
-
-// CombinerIndexedBlock is MPI_COMBINER_INDEXED_BLOCK.
-const CombinerIndexedBlock = 9
-
-// OmpiWasMpiCombinerStructInteger is OMPI_WAS_MPI_COMBINER_STRUCT_INTEGER.
-const OmpiWasMpiCombinerStructInteger = 10
-
-// CombinerStruct is MPI_COMBINER_STRUCT.
-const CombinerStruct = 11
-
-// CombinerSubarray is MPI_COMBINER_SUBARRAY.
-const CombinerSubarray = 12
-
-// CombinerDarray is MPI_COMBINER_DARRAY.
-const CombinerDarray = 13
-
-// CombinerF90Real is MPI_COMBINER_F90_REAL.
-const CombinerF90Real = 14
-
-// CombinerF90Complex is MPI_COMBINER_F90_COMPLEX.
-const CombinerF90Complex = 15
-
-// CombinerF90Integer is MPI_COMBINER_F90_INTEGER.
-const CombinerF90Integer = 16
-
-// CombinerResized is MPI_COMBINER_RESIZED.
-const CombinerResized = 17
-
-// CombinerHindexedBlock is MPI_COMBINER_HINDEXED_BLOCK.
-const CombinerHindexedBlock = 18
-
 // CommTypeShared is MPI_COMM_TYPE_SHARED.
 const CommTypeShared = 0
 
@@ -208,24 +151,6 @@ const MaxLibraryVersionString = 256
 // Undefined is MPI_UNDEFINED.
 const Undefined = -32766
 
-// DistGraph is MPI_DIST_GRAPH.
-const DistGraph = 3
-
-// Cart is MPI_CART.
-const Cart = 1
-
-// Graph is MPI_GRAPH.
-const Graph = 2
-
-// KeyvalInvalid is MPI_KEYVAL_INVALID.
-const KeyvalInvalid = -1
-
-// Unweighted is MPI_UNWEIGHTED.
-const Unweighted ffi.Ptr = 2
-
-// WeightsEmpty is MPI_WEIGHTS_EMPTY.
-const WeightsEmpty ffi.Ptr = 3
-
 // Bottom is MPI_BOTTOM.
 const Bottom ffi.Ptr = 0
 
@@ -253,119 +178,8 @@ const ErrcodesIgnore ffi.Ptr = 0
 // MaxPortName is MPI_MAX_PORT_NAME.
 const MaxPortName = 1024
 
-// OrderC is MPI_ORDER_C.
-const OrderC = 0
-
-// OrderFortran is MPI_ORDER_FORTRAN.
-const OrderFortran = 1
-
-// DistributeBlock is MPI_DISTRIBUTE_BLOCK.
-const DistributeBlock = 0
-
-// DistributeCyclic is MPI_DISTRIBUTE_CYCLIC.
-const DistributeCyclic = 1
-
-// DistributeNone is MPI_DISTRIBUTE_NONE.
-const DistributeNone = 2
-
-// DistributeDfltDarg is MPI_DISTRIBUTE_DFLT_DARG.
-const DistributeDfltDarg = -1
-
-// ModeCreate is MPI_MODE_CREATE.
-const ModeCreate = 1
-
-// ModeRdonly is MPI_MODE_RDONLY.
-const ModeRdonly = 2
-
-// ModeWronly is MPI_MODE_WRONLY.
-const ModeWronly = 4
-
-// ModeRdwr is MPI_MODE_RDWR.
-const ModeRdwr = 8
-
-// ModeDeleteOnClose is MPI_MODE_DELETE_ON_CLOSE.
-const ModeDeleteOnClose = 16
-
-// ModeUniqueOpen is MPI_MODE_UNIQUE_OPEN.
-const ModeUniqueOpen = 32
-
-// ModeExcl is MPI_MODE_EXCL.
-const ModeExcl = 64
-
-// ModeAppend is MPI_MODE_APPEND.
-const ModeAppend = 128
-
-// ModeSequential is MPI_MODE_SEQUENTIAL.
-const ModeSequential = 256
-
-// DisplacementCurrent is MPI_DISPLACEMENT_CURRENT.
-const DisplacementCurrent = -54278278
-
-// SeekSet is MPI_SEEK_SET.
-const SeekSet = 600
-
-// SeekCur is MPI_SEEK_CUR.
-const SeekCur = 602
-
-// SeekEnd is MPI_SEEK_END.
-const SeekEnd = 604
-
-// MaxDatarepString is MPI_MAX_DATAREP_STRING.
-const MaxDatarepString = 128
-
-// ModeNocheck is MPI_MODE_NOCHECK.
-const ModeNocheck = 1
-
-// ModeNoprecede is MPI_MODE_NOPRECEDE.
-const ModeNoprecede = 2
-
-// ModeNoput is MPI_MODE_NOPUT.
-const ModeNoput = 4
-
-// ModeNostore is MPI_MODE_NOSTORE.
-const ModeNostore = 8
-
-// ModeNosucceed is MPI_MODE_NOSUCCEED.
-const ModeNosucceed = 16
-
-// LockExclusive is MPI_LOCK_EXCLUSIVE.
-const LockExclusive = 1
-
-// LockShared is MPI_LOCK_SHARED.
-const LockShared = 2
-
-// WinFlavorCreate is MPI_WIN_FLAVOR_CREATE.
-const WinFlavorCreate = 1
-
-// WinFlavorAllocate is MPI_WIN_FLAVOR_ALLOCATE.
-const WinFlavorAllocate = 2
-
-// WinFlavorDynamic is MPI_WIN_FLAVOR_DYNAMIC.
-const WinFlavorDynamic = 3
-
-// WinFlavorShared is MPI_WIN_FLAVOR_SHARED.
-const WinFlavorShared = 4
-
-// WinUnified is MPI_WIN_UNIFIED.
-const WinUnified = 0
-
-// WinSeparate is MPI_WIN_SEPARATE.
-const WinSeparate = 1
-
 // StatusIgnore is MPI_STATUS_IGNORE.
 const StatusIgnore ffi.Ptr = 0
 
 // StatusesIgnore is MPI_STATUSES_IGNORE.
 const StatusesIgnore ffi.Ptr = 0
-
-// ConversionFnNull is MPI_CONVERSION_FN_NULL.
-const ConversionFnNull DatarepConversionFunction = 0
-
-// TypeclassInteger is MPI_TYPECLASS_INTEGER.
-const TypeclassInteger = 1
-
-// TypeclassReal is MPI_TYPECLASS_REAL.
-const TypeclassReal = 2
-
-// TypeclassComplex is MPI_TYPECLASS_COMPLEX.
-const TypeclassComplex = 3

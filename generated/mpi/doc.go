@@ -2,45 +2,8 @@
 
 // Package mpi binds the part of Open MPI that ranks need to find each other, which it loads at run time.
 //
-// Start with [Load] or [Default]. Of its 20 functions, all are methods of [Raw], with C's arguments, and 4 are methods
-// of [Lib] too, in Go's style.
+// Start with [Load] or [Default]. Of its 22 functions, all are methods of [Raw], with C's arguments, and 22 are
+// methods of [Lib] too, in Go's style.
 //
 // The variable SYMGEN_MPI_PATH, or the option ffi.WithPath, says where the library is.
-//
-// # Only in Raw
-//
-//   - MPI_Bcast, MPI_Ibcast: buffer has no role.
-//   - MPI_Comm_dup, MPI_Comm_split: newcomm has no role.
-//   - MPI_Comm_free: comm has no role.
-//   - MPI_Comm_rank: rank has no role.
-//   - MPI_Comm_size: size has no role.
-//   - MPI_Error_class: errorclass has no role.
-//   - MPI_Error_string: string has no role.
-//   - MPI_Finalized, MPI_Initialized: flag has no role.
-//   - MPI_Get_library_version: version has no role.
-//   - MPI_Init, MPI_Init_thread: argc has no role.
-//   - MPI_Query_thread: provided has no role.
-//   - MPI_Test: request has no role.
-//
-// # Not bound
-//
-//   - MPI_COMBINER_HVECTOR_INTEGER, MPI_COMBINER_HINDEXED_INTEGER, MPI_COMBINER_STRUCT_INTEGER, MPI_UB, MPI_LB: it is not
-//     a constant expression: this is not an expression.
-//   - MPI_GROUP_NULL, MPI_COMM_NULL, MPI_REQUEST_NULL, MPI_MESSAGE_NULL, MPI_OP_NULL, MPI_ERRHANDLER_NULL, MPI_INFO_NULL,
-//     MPI_WIN_NULL, MPI_FILE_NULL, MPI_INFO_ENV, MPI_COMM_WORLD, MPI_COMM_SELF, MPI_GROUP_EMPTY, MPI_MESSAGE_NO_PROC,
-//     MPI_MAX, MPI_MIN, MPI_SUM, MPI_PROD, MPI_LAND, MPI_BAND, MPI_LOR, MPI_BOR, MPI_LXOR, MPI_BXOR, MPI_MAXLOC,
-//     MPI_MINLOC, MPI_REPLACE, MPI_NO_OP, MPI_DATATYPE_NULL, MPI_BYTE, MPI_PACKED, MPI_CHAR, MPI_SHORT, MPI_INT, MPI_LONG,
-//     MPI_FLOAT, MPI_DOUBLE, MPI_LONG_DOUBLE, MPI_UNSIGNED_CHAR, MPI_SIGNED_CHAR, MPI_UNSIGNED_SHORT, MPI_UNSIGNED_LONG,
-//     MPI_UNSIGNED, MPI_FLOAT_INT, MPI_DOUBLE_INT, MPI_LONG_DOUBLE_INT, MPI_LONG_INT, MPI_SHORT_INT, MPI_2INT, MPI_WCHAR,
-//     MPI_LONG_LONG_INT, MPI_LONG_LONG, MPI_UNSIGNED_LONG_LONG, MPI_2COMPLEX, MPI_2DOUBLE_COMPLEX, MPI_CHARACTER,
-//     MPI_LOGICAL, MPI_LOGICAL1, MPI_LOGICAL2, MPI_LOGICAL4, MPI_LOGICAL8, MPI_INTEGER, MPI_INTEGER1, MPI_INTEGER2,
-//     MPI_INTEGER4, MPI_INTEGER8, MPI_REAL, MPI_REAL4, MPI_REAL8, MPI_REAL16, MPI_DOUBLE_PRECISION, MPI_COMPLEX,
-//     MPI_COMPLEX8, MPI_COMPLEX16, MPI_COMPLEX32, MPI_DOUBLE_COMPLEX, MPI_2REAL, MPI_2DOUBLE_PRECISION, MPI_2INTEGER,
-//     MPI_INT8_T, MPI_UINT8_T, MPI_INT16_T, MPI_UINT16_T, MPI_INT32_T, MPI_UINT32_T, MPI_INT64_T, MPI_UINT64_T, MPI_AINT,
-//     MPI_OFFSET, MPI_C_BOOL, MPI_C_COMPLEX, MPI_C_FLOAT_COMPLEX, MPI_C_DOUBLE_COMPLEX, MPI_C_LONG_DOUBLE_COMPLEX,
-//     MPI_CXX_BOOL, MPI_CXX_COMPLEX, MPI_CXX_FLOAT_COMPLEX, MPI_CXX_DOUBLE_COMPLEX, MPI_CXX_LONG_DOUBLE_COMPLEX,
-//     MPI_COUNT, MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN: its value is not a constant.
-//   - MPI_Aint_add, MPI_Aint_diff, MPI_Address, MPI_Errhandler_create, MPI_Errhandler_get, MPI_Errhandler_set,
-//     MPI_Type_extent, MPI_Type_hindexed, MPI_Type_hvector, MPI_Type_lb, MPI_Type_struct, MPI_Type_ub: it is a
-//     function-like macro.
 package mpi

@@ -2,7 +2,10 @@
 
 package mpi
 
-import "github.com/symgen/symgen/ffi/bridge"
+import (
+	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/ffi/bridge"
+)
 
 // Abort calls MPI_Abort.
 //
@@ -25,6 +28,95 @@ func (l *Lib) Barrier(comm Comm) error {
 	return l.Raw().Barrier(comm)
 }
 
+// Bcast calls MPI_Bcast.
+//
+//	int MPI_Bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm)
+//
+// Export: MPI_Bcast.
+func (l *Lib) Bcast(buffer ffi.Memory, count int, datatype Datatype, root int, comm Comm) error {
+	if err := bridge.CheckMemory("MPI_Bcast: buffer", buffer, count); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[int32]("MPI_Bcast: count", count); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[int32]("MPI_Bcast: root", root); err != nil {
+		return err
+	}
+	defer bridge.KeepMemory(buffer)
+	return l.Raw().Bcast(bridge.MemoryAddress(buffer), int32(count), datatype, int32(root), comm)
+}
+
+// Ibarrier calls MPI_Ibarrier.
+//
+//	int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+//
+// Export: MPI_Ibarrier.
+func (l *Lib) Ibarrier(comm Comm) (request Request, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	requestC := bridge.Out[Request](scratch)
+	err = l.Raw().Ibarrier(comm, requestC)
+	return *requestC, err
+}
+
+// Ibcast calls MPI_Ibcast.
+//
+//	int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
+//
+// Export: MPI_Ibcast.
+func (l *Lib) Ibcast(buffer ffi.StableMemory, count int, datatype Datatype, root int, comm Comm) (request Request, err error) {
+	if err := bridge.CheckMemory("MPI_Ibcast: buffer", buffer, count); err != nil {
+		return request, err
+	}
+	if err := bridge.CheckRange[int32]("MPI_Ibcast: count", count); err != nil {
+		return request, err
+	}
+	if err := bridge.CheckRange[int32]("MPI_Ibcast: root", root); err != nil {
+		return request, err
+	}
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	requestC := bridge.Out[Request](scratch)
+	err = l.Raw().Ibcast(bridge.MemoryAddress(buffer), int32(count), datatype, int32(root), comm, requestC)
+	return *requestC, err
+}
+
+// CommDup calls MPI_Comm_dup.
+//
+//	int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
+//
+// Export: MPI_Comm_dup.
+func (l *Lib) CommDup(comm Comm) (newcomm Comm, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	newcommC := bridge.Out[Comm](scratch)
+	err = l.Raw().CommDup(comm, newcommC)
+	return *newcommC, err
+}
+
+// CommFree calls MPI_Comm_free.
+//
+//	int MPI_Comm_free(MPI_Comm *comm)
+//
+// Export: MPI_Comm_free.
+func (l *Lib) CommFree(comm *Comm) error {
+	return l.Raw().CommFree(comm)
+}
+
+// CommRank calls MPI_Comm_rank.
+//
+//	int MPI_Comm_rank(MPI_Comm comm, int *rank)
+//
+// Export: MPI_Comm_rank.
+func (l *Lib) CommRank(comm Comm) (rank int, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	rankC := bridge.Out[int32](scratch)
+	err = l.Raw().CommRank(comm, rankC)
+	return int(*rankC), err
+}
+
 // CommSetErrhandler calls MPI_Comm_set_errhandler.
 //
 //	int MPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler errhandler)
@@ -34,6 +126,71 @@ func (l *Lib) CommSetErrhandler(comm Comm, errhandler Errhandler) error {
 	return l.Raw().CommSetErrhandler(comm, errhandler)
 }
 
+// CommSize calls MPI_Comm_size.
+//
+//	int MPI_Comm_size(MPI_Comm comm, int *size)
+//
+// Export: MPI_Comm_size.
+func (l *Lib) CommSize(comm Comm) (size int, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	sizeC := bridge.Out[int32](scratch)
+	err = l.Raw().CommSize(comm, sizeC)
+	return int(*sizeC), err
+}
+
+// CommSplit calls MPI_Comm_split.
+//
+//	int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
+//
+// Export: MPI_Comm_split.
+func (l *Lib) CommSplit(comm Comm, color int, key int) (newcomm Comm, err error) {
+	if err := bridge.CheckRange[int32]("MPI_Comm_split: color", color); err != nil {
+		return newcomm, err
+	}
+	if err := bridge.CheckRange[int32]("MPI_Comm_split: key", key); err != nil {
+		return newcomm, err
+	}
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	newcommC := bridge.Out[Comm](scratch)
+	err = l.Raw().CommSplit(comm, int32(color), int32(key), newcommC)
+	return *newcommC, err
+}
+
+// ErrorClass calls MPI_Error_class.
+//
+//	int MPI_Error_class(int errorcode, int *errorclass)
+//
+// Export: MPI_Error_class.
+func (l *Lib) ErrorClass(errorcode int) (errorclass int, err error) {
+	if err := bridge.CheckRange[int32]("MPI_Error_class: errorcode", errorcode); err != nil {
+		return errorclass, err
+	}
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	errorclassC := bridge.Out[int32](scratch)
+	err = l.Raw().ErrorClass(int32(errorcode), errorclassC)
+	return int(*errorclassC), err
+}
+
+// ErrorString calls MPI_Error_string.
+//
+//	int MPI_Error_string(int errorcode, char *string, int *resultlen)
+//
+// Export: MPI_Error_string.
+func (l *Lib) ErrorString(errorcode int) (stringArg string, resultlen int, err error) {
+	if err := bridge.CheckRange[int32]("MPI_Error_string: errorcode", errorcode); err != nil {
+		return stringArg, resultlen, err
+	}
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	stringArgC := scratch.Bytes(256)
+	resultlenC := bridge.Out[int32](scratch)
+	err = l.Raw().ErrorString(int32(errorcode), bridge.First(stringArgC), resultlenC)
+	return ffi.Text(stringArgC), int(*resultlenC), err
+}
+
 // Finalize calls MPI_Finalize.
 //
 //	int MPI_Finalize(void)
@@ -41,4 +198,109 @@ func (l *Lib) CommSetErrhandler(comm Comm, errhandler Errhandler) error {
 // Export: MPI_Finalize.
 func (l *Lib) Finalize() error {
 	return l.Raw().Finalize()
+}
+
+// Finalized calls MPI_Finalized.
+//
+//	int MPI_Finalized(int *flag)
+//
+// Export: MPI_Finalized.
+func (l *Lib) Finalized() (flag int, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	flagC := bridge.Out[int32](scratch)
+	err = l.Raw().Finalized(flagC)
+	return int(*flagC), err
+}
+
+// GetLibraryVersion calls MPI_Get_library_version.
+//
+//	int MPI_Get_library_version(char *version, int *resultlen)
+//
+// Export: MPI_Get_library_version.
+func (l *Lib) GetLibraryVersion() (version string, resultlen int, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	versionC := scratch.Bytes(256)
+	resultlenC := bridge.Out[int32](scratch)
+	err = l.Raw().GetLibraryVersion(bridge.First(versionC), resultlenC)
+	return ffi.Text(versionC), int(*resultlenC), err
+}
+
+// Init calls MPI_Init.
+//
+//	int MPI_Init(int *argc, char ***argv)
+//
+// Export: MPI_Init.
+func (l *Lib) Init() error {
+	return l.Raw().Init(nil, nil)
+}
+
+// Initialized calls MPI_Initialized.
+//
+//	int MPI_Initialized(int *flag)
+//
+// Export: MPI_Initialized.
+func (l *Lib) Initialized() (flag int, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	flagC := bridge.Out[int32](scratch)
+	err = l.Raw().Initialized(flagC)
+	return int(*flagC), err
+}
+
+// InitThread calls MPI_Init_thread.
+//
+//	int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
+//
+// Export: MPI_Init_thread.
+func (l *Lib) InitThread(required int) (provided int, err error) {
+	if err := bridge.CheckRange[int32]("MPI_Init_thread: required", required); err != nil {
+		return provided, err
+	}
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	providedC := bridge.Out[int32](scratch)
+	err = l.Raw().InitThread(nil, nil, int32(required), providedC)
+	return int(*providedC), err
+}
+
+// IsThreadMain calls MPI_Is_thread_main.
+//
+//	int MPI_Is_thread_main(int *flag)
+//
+// Export: MPI_Is_thread_main.
+func (l *Lib) IsThreadMain() (flag int, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	flagC := bridge.Out[int32](scratch)
+	err = l.Raw().IsThreadMain(flagC)
+	return int(*flagC), err
+}
+
+// QueryThread calls MPI_Query_thread.
+//
+//	int MPI_Query_thread(int *provided)
+//
+// Export: MPI_Query_thread.
+func (l *Lib) QueryThread() (provided int, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	providedC := bridge.Out[int32](scratch)
+	err = l.Raw().QueryThread(providedC)
+	return int(*providedC), err
+}
+
+// Test calls MPI_Test.
+//
+//	int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
+//
+// Export: MPI_Test.
+func (l *Lib) Test(request *Request) (flag int, status MessageStatus, err error) {
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	flagC := bridge.Out[int32](scratch)
+	statusC := bridge.Out[MessageStatus](scratch)
+	err = l.Raw().Test(request, flagC, statusC)
+	return int(*flagC), *statusC, err
 }

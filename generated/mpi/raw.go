@@ -2,7 +2,10 @@
 
 package mpi
 
-import "unsafe"
+import (
+	"github.com/symgen/symgen/ffi"
+	"unsafe"
+)
 
 // Abort calls MPI_Abort.
 //
@@ -27,8 +30,17 @@ func (r Raw) Barrier(comm Comm) error {
 //	int MPI_Bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm)
 //
 // Export: MPI_Bcast.
-func (r Raw) Bcast(buffer unsafe.Pointer, count int32, datatype Datatype, root int32, comm Comm) error {
+func (r Raw) Bcast(buffer ffi.Ptr, count int32, datatype Datatype, root int32, comm Comm) error {
 	return r.call5(symBcast, uintptr(buffer), uintptr(count), uintptr(datatype), uintptr(root), uintptr(comm))
+}
+
+// Ibarrier calls MPI_Ibarrier.
+//
+//	int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+//
+// Export: MPI_Ibarrier.
+func (r Raw) Ibarrier(comm Comm, request *Request) error {
+	return r.call2(symIbarrier, uintptr(comm), uintptr(unsafe.Pointer(request)))
 }
 
 // Ibcast calls MPI_Ibcast.
@@ -36,7 +48,7 @@ func (r Raw) Bcast(buffer unsafe.Pointer, count int32, datatype Datatype, root i
 //	int MPI_Ibcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm, MPI_Request *request)
 //
 // Export: MPI_Ibcast.
-func (r Raw) Ibcast(buffer unsafe.Pointer, count int32, datatype Datatype, root int32, comm Comm, request *Request) error {
+func (r Raw) Ibcast(buffer ffi.Ptr, count int32, datatype Datatype, root int32, comm Comm, request *Request) error {
 	return r.call6(symIbcast, uintptr(buffer), uintptr(count), uintptr(datatype), uintptr(root), uintptr(comm), uintptr(unsafe.Pointer(request)))
 }
 
@@ -164,6 +176,15 @@ func (r Raw) Initialized(flag *int32) error {
 // Export: MPI_Init_thread.
 func (r Raw) InitThread(argc *int32, argv ***byte, required int32, provided *int32) error {
 	return r.call4(symInitThread, uintptr(unsafe.Pointer(argc)), uintptr(unsafe.Pointer(argv)), uintptr(required), uintptr(unsafe.Pointer(provided)))
+}
+
+// IsThreadMain calls MPI_Is_thread_main.
+//
+//	int MPI_Is_thread_main(int *flag)
+//
+// Export: MPI_Is_thread_main.
+func (r Raw) IsThreadMain(flag *int32) error {
+	return r.call1(symIsThreadMain, uintptr(unsafe.Pointer(flag)))
 }
 
 // QueryThread calls MPI_Query_thread.

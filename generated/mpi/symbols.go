@@ -29,6 +29,7 @@ const (
 	symAbort bridge.Index = iota
 	symBarrier
 	symBcast
+	symIbarrier
 	symIbcast
 	symCommDup
 	symCommFree
@@ -44,6 +45,7 @@ const (
 	symInit
 	symInitialized
 	symInitThread
+	symIsThreadMain
 	symQueryThread
 	symTest
 	symOmpiMpiCommWorld
@@ -55,6 +57,7 @@ var symbols = [...]bridge.Symbol{
 	{Name: "MPI_Abort", Required: true},
 	{Name: "MPI_Barrier", Required: true},
 	{Name: "MPI_Bcast", Required: true},
+	{Name: "MPI_Ibarrier", Required: true},
 	{Name: "MPI_Ibcast", Required: true},
 	{Name: "MPI_Comm_dup", Required: true},
 	{Name: "MPI_Comm_free", Required: true},
@@ -70,6 +73,7 @@ var symbols = [...]bridge.Symbol{
 	{Name: "MPI_Init", Required: true},
 	{Name: "MPI_Initialized", Required: true},
 	{Name: "MPI_Init_thread", Required: true},
+	{Name: "MPI_Is_thread_main", Required: true},
 	{Name: "MPI_Query_thread", Required: true},
 	{Name: "MPI_Test", Required: true},
 	{Name: "ompi_mpi_comm_world", Required: true},

@@ -2,24 +2,6 @@
 
 package mpi
 
-// CommErrhandlerFn is MPI_Comm_errhandler_fn.
-//
-// Deprecated: the C library has deprecated it.
-type CommErrhandlerFn = CommErrhandlerFunction
-
-// FileErrhandlerFn is MPI_File_errhandler_fn.
-//
-// Deprecated: the C library has deprecated it.
-type FileErrhandlerFn = OmpiFileErrhandlerFn
-
-// FileErrhandlerFunction is MPI_File_errhandler_function.
-type FileErrhandlerFunction = OmpiFileErrhandlerFn
-
-// WinErrhandlerFn is MPI_Win_errhandler_fn.
-//
-// Deprecated: the C library has deprecated it.
-type WinErrhandlerFn = WinErrhandlerFunction
-
 // Aint is MPI_Aint.
 type Aint int64
 
@@ -37,9 +19,6 @@ type Datatype uintptr
 
 // Errhandler is a handle: MPI_Errhandler.
 type Errhandler uintptr
-
-// File is a handle: MPI_File.
-type File uintptr
 
 // Group is a handle: MPI_Group.
 type Group uintptr
