@@ -11,6 +11,7 @@ import (
 type FuncType struct {
 	Name string
 	Doc  Doc
+	Sig  *model.Signature
 	Call *Func
 	// New is the function that makes one from a Go func.
 	New     string
@@ -36,7 +37,9 @@ type Closure struct {
 // ClosureParam is a parameter of a Go func, with the places that it comes from.
 type ClosureParam struct {
 	Name string
-	Type GoType
+	// Index is its place among C's parameters.
+	Index int
+	Type  GoType
 	// Text says that C passes a const char *, and Go gets a string.
 	Text  bool
 	Moves []Move
@@ -57,7 +60,7 @@ func (b *binder) unnamedFuncType(sig *model.Signature, hint string) GoType {
 
 func (b *binder) declareFuncType(sig *model.Signature, name, cName string, doc Doc) {
 	doc.C = b.api.SpellFunc(sig, "(*)")
-	declared := &FuncType{Name: name, Doc: doc}
+	declared := &FuncType{Name: name, Doc: doc, Sig: sig}
 	b.decls.FuncTypes = append(b.decls.FuncTypes, declared)
 	if reason := b.whyUnbindable(sig); reason != "" {
 		declared.Doc.Notes = []string{"Go can neither call nor implement it: " + reason + "."}
@@ -93,7 +96,7 @@ func (b *binder) closure(sig *model.Signature, hint string, data int, lifetime m
 	placement := b.place(sig, values, c.Result)
 	c.Words = placement.Words
 	for i, v := range values {
-		param := ClosureParam{Name: v.Name, Type: v.Type}
+		param := ClosureParam{Name: v.Name, Index: i, Type: v.Type}
 		for _, move := range placement.Moves {
 			if move.Param == i {
 				param.Moves = append(param.Moves, move)

@@ -55,6 +55,8 @@ type Extra struct {
 	// File is its path, which ends in ".go.in".
 	File   string
 	Source []byte
+	// Inherited says that it comes from a built-in library.
+	Inherited bool
 }
 
 // Doc is the content of a doc comment.
@@ -78,10 +80,11 @@ type Symbol struct {
 
 // Named is a type with no members: an alias, a handle, or a named number or array.
 type Named struct {
-	Name  string
-	Doc   Doc
-	Type  GoType
-	Alias bool
+	// CName is empty for an alias of a type in ffi.
+	Name, CName string
+	Doc         Doc
+	Type        GoType
+	Alias       bool
 }
 
 // Enum is a named integer with its values.

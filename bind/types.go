@@ -262,7 +262,7 @@ func (b *binder) declare(e entity, name string, decl model.Decl) {
 		return
 	default:
 	}
-	declared := &Named{Name: name, Doc: doc, Type: Uintptr}
+	declared := &Named{Name: name, CName: cName, Doc: doc, Type: Uintptr}
 	if t := typedefType(e.name); e.kind == model.KindPointer || b.meaning(t) == model.MeansHandle {
 		declared.Doc.Summary = name + " is a handle: " + cName + "."
 	} else if sig := b.funcOf(t); sig != nil {
@@ -287,7 +287,7 @@ func (b *binder) declareTypes() {
 		if b.owners[b.entityOf(t)] != def && target.Name != name && b.meaning(t) != model.MeansDevice {
 			name = b.names.claim(name, def.Name, def.Pos)
 			doc := docOf(def.Decl, name+" is "+def.Name+".")
-			b.decls.Named = append(b.decls.Named, &Named{Name: name, Doc: doc, Type: target, Alias: true})
+			b.decls.Named = append(b.decls.Named, &Named{Name: name, CName: def.Name, Doc: doc, Type: target, Alias: true})
 		}
 	}
 	for _, record := range b.api.Records {
