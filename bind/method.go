@@ -206,7 +206,7 @@ func (mb *methodBuilder) result(names locals) (Arg, error) {
 	case !raw.Status.IsNone() || raw.Result.Carrier == CarryNothing:
 		arg.Pass = PassZero
 	case role == nil && mb.isConstString(t), role != nil && role.Kind == model.RoleString && mb.pointsTo(t, isChar):
-		arg.Pass, arg.Type = TakeCString, String
+		arg.Pass, arg.Name, arg.Type = TakeCString, names.claim("text", ""), String
 	case role == nil && mb.isPointer(t):
 		return arg, fmt.Errorf("its result %w", errNoRole)
 	case role != nil && !(mb.isPointer(t) && slices.Contains([]model.RoleKind{model.RoleDevice, model.RoleAddress, model.RoleObject}, role.Kind)):

@@ -296,7 +296,7 @@ func (l *Lib) PeekAtLastError() error {
 //	const char *cudaGetErrorName(cudaError_t error)
 //
 // Export: cudaGetErrorName. Optional.
-func (l *Lib) GetErrorName(errorArg Error) (result string) {
+func (l *Lib) GetErrorName(errorArg Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorName(errorArg)
@@ -308,7 +308,7 @@ func (l *Lib) GetErrorName(errorArg Error) (result string) {
 //	const char *cudaGetErrorString(cudaError_t error)
 //
 // Export: cudaGetErrorString.
-func (l *Lib) GetErrorString(errorArg Error) (result string) {
+func (l *Lib) GetErrorString(errorArg Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorString(errorArg)

@@ -605,7 +605,7 @@ func (l *Lib) PeekAtLastError() error {
 //	const char *hipGetErrorName(hipError_t hip_error)
 //
 // Export: hipGetErrorName. Optional.
-func (l *Lib) GetErrorName(hipError Error) (result string) {
+func (l *Lib) GetErrorName(hipError Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorName(hipError)
@@ -617,7 +617,7 @@ func (l *Lib) GetErrorName(hipError Error) (result string) {
 //	const char *hipGetErrorString(hipError_t hipError)
 //
 // Export: hipGetErrorString.
-func (l *Lib) GetErrorString(hipError Error) (result string) {
+func (l *Lib) GetErrorString(hipError Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorString(hipError)
@@ -4524,7 +4524,7 @@ func (l *Lib) TexRefSetMipmappedArray(texRef *TextureReference, mipmappedArray M
 //	const char *hipApiName(uint32_t id)
 //
 // Export: hipApiName. Optional.
-func (l *Lib) ApiName(id uint32) (result string) {
+func (l *Lib) ApiName(id uint32) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().ApiName(id)
@@ -4536,7 +4536,7 @@ func (l *Lib) ApiName(id uint32) (result string) {
 //	const char *hipKernelNameRef(const hipFunction_t f)
 //
 // Export: hipKernelNameRef. Optional.
-func (l *Lib) KernelNameRef(f Function) (result string) {
+func (l *Lib) KernelNameRef(f Function) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().KernelNameRef(f)
@@ -4548,7 +4548,7 @@ func (l *Lib) KernelNameRef(f Function) (result string) {
 //	const char *hipKernelNameRefByPtr(const void *hostFunction, hipStream_t stream)
 //
 // Export: hipKernelNameRefByPtr. Optional.
-func (l *Lib) KernelNameRefByPtr(hostFunction ffi.Ptr, stream Stream) (result string) {
+func (l *Lib) KernelNameRefByPtr(hostFunction ffi.Ptr, stream Stream) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().KernelNameRefByPtr(hostFunction, stream)

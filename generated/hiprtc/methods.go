@@ -14,7 +14,7 @@ import (
 //	const char *hiprtcGetErrorString(hiprtcResult result)
 //
 // Export: hiprtcGetErrorString.
-func (l *Lib) GetErrorString(result Result) (result2 string) {
+func (l *Lib) GetErrorString(result Result) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)

@@ -258,7 +258,7 @@ func (l *Lib) CommInitRankScalable(nranks int, myrank int, commIds []UniqueId, c
 //	const char *ncclGetErrorString(ncclResult_t result)
 //
 // Export: ncclGetErrorString.
-func (l *Lib) GetErrorString(result Result) (result2 string) {
+func (l *Lib) GetErrorString(result Result) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)
@@ -270,7 +270,7 @@ func (l *Lib) GetErrorString(result Result) (result2 string) {
 //	const char *ncclGetLastError(ncclComm_t comm)
 //
 // Export: ncclGetLastError.
-func (l *Lib) GetLastError(comm Comm) (result string) {
+func (l *Lib) GetLastError(comm Comm) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetLastError(comm)

@@ -1,0 +1,62 @@
+package standin
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/generated/cuda"
+	"github.com/symgen/symgen/tables/tests/internal/expect"
+	"github.com/symgen/symgen/tables/tests/internal/scenario"
+)
+
+var stressTime = flag.Duration("stress", 2*time.Second, "how long each stress test runs")
+
+func TestStress(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), *stressTime)
+	defer cancel()
+	rounds, errs := scenario.Stress(ctx, loadCUDA(t), [2]cuda.Context{1, 2})
+	expect.NoError(t, errors.Join(errs...))
+	if t.Logf("%d rounds", rounds); rounds == 0 {
+		t.Error("no round was done")
+	}
+}
+
+func TestStressWithCloseRacingTheCalls(t *testing.T) {
+	path := ffi.WithPath(cudaDouble.Build(t))
+	observer := expect.Value(cuda.Load(path))
+	for start, delay := time.Now(), time.Millisecond; time.Since(start) < *stressTime; delay = delay * 3 % (97 * time.Millisecond) {
+		cu := expect.Value(cuda.Load(path))
+		time.AfterFunc(delay, func() { _ = cu.Close() })
+		_, errs := scenario.Stress(t.Context(), cu, [2]cuda.Context{1, 2})
+		for _, err := range errs {
+			expect.Error(t, err, ffi.ErrClosed)
+		}
+		checkThreadsAreClean(t, observer)
+	}
+}
+
+// checkThreadsAreClean holds many threads at once, and checks that none has a context or a capture left.
+func checkThreadsAreClean(t *testing.T, cu *cuda.Lib) {
+	var holding, running sync.WaitGroup
+	holding.Add(2 * scenario.Workers)
+	for range 2 * scenario.Workers {
+		running.Go(func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			defer holding.Wait()
+			defer holding.Done()
+			expect.Equal(t, expect.Value(cu.CtxGetCurrent()), 0)
+			hooked := cu.With(cu.Current(1))
+			stream := expect.Value(hooked.StreamCreate(0))
+			graph, err := hooked.Capture(stream, 0, func() error { return nil })
+			expect.Equal(t, errors.Join(err, hooked.GraphDestroy(graph), hooked.StreamDestroy(stream)), nil)
+		})
+	}
+	running.Wait()
+}
