@@ -1,12 +1,8 @@
 package bind
 
 import (
-	"bytes"
 	"cmp"
-	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/symgen/symgen/model"
@@ -51,7 +47,7 @@ type binder struct {
 	callers     map[string]bool
 	symbols     []Symbol
 	byCanonical map[string]*function
-	// usedKeys holds the "Record.field" keys that mean something.
+	// usedKeys holds the keys of [names] and [fields] that mean something.
 	usedKeys         map[string]bool
 	unbound, rawOnly []Omission
 }
@@ -61,9 +57,13 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 	m := in.Manifest
 	var binders []*binder
 	var running sync.WaitGroup
+	var unfit model.Diagnostics
 	for _, api := range in.Snapshot.APIs {
 		if len(m.Targets) == 0 || slices.Contains(m.Targets, api.Target) {
 			b := newBinder(m, api, in.Entries)
+			if found := b.dropUnfitTypes(); len(unfit) == 0 {
+				unfit = found
+			}
 			binders = append(binders, b)
 			running.Go(func() { b.bind(in.Entries) })
 		}
@@ -79,23 +79,35 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 		Loader: first.planLoader(), Status: first.planStatus(), RawOnly: first.rawOnly, Extras: first.chooseExtras(in.Extras),
 	}
 	first.checkManifest()
-	diagnostics := first.diagnostics
+	diagnostics := append(unfit, first.diagnostics...)
 	indexed, omitted := map[string]bool{}, map[Omission]bool{}
 	for _, b := range binders {
 		plan.Targets = append(plan.Targets, b.decls)
 		plan.Symbols = appendNew(plan.Symbols, b.symbols, indexed, func(s Symbol) string { return s.Index })
 		plan.Unbound = appendNew(plan.Unbound, b.unbound, omitted, func(o Omission) Omission { return o })
-		// The table and the manifest are judged on the first target, but a name must be free on all.
-		for _, d := range b.diagnostics {
-			if d.Code == model.CodeCollision && !diagnostics.Failed() {
-				diagnostics = append(diagnostics, d)
-			}
+		if !diagnostics.Failed() {
+			diagnostics = append(diagnostics, b.ofLaterTarget()...)
 		}
 	}
 	if diagnostics.Failed() {
 		return nil, diagnostics
 	}
 	return plan, diagnostics
+}
+
+// ofLaterTarget returns what counts of a target's errors. The table and the manifest are judged on the first target, but
+// a name must be free on all, and an entry that is left out of one is worth a warning.
+func (b *binder) ofLaterTarget() (diagnostics model.Diagnostics) {
+	for _, d := range b.diagnostics {
+		switch d.Code {
+		case model.CodeCollision:
+			diagnostics = append(diagnostics, d)
+		case model.CodeMismatch, model.CodeAmbiguous:
+			diagnostics.Add(model.Warning, d.Code, d.Pos, d.Subject, "left out on %s: %s", b.api.Target, d.Message)
+		default:
+		}
+	}
+	return diagnostics
 }
 
 func appendNew[T any, K comparable](all, more []T, seen map[K]bool, key func(T) K) []T {
@@ -108,6 +120,9 @@ func appendNew[T any, K comparable](all, more []T, seen map[K]bool, key func(T) 
 	return all
 }
 
+// ownMethods are those that every Lib has.
+var ownMethods = []string{"Raw", "Close", "Has", "Info", "With"}
+
 func newBinder(m *model.Manifest, api *model.API, entries []model.Entry) *binder {
 	api = withOpaqueRecords(api, entries)
 	b := &binder{
@@ -119,7 +134,7 @@ func newBinder(m *model.Manifest, api *model.API, entries []model.Entry) *binder
 		shapes: map[string]*Shape{}, callers: map[string]bool{}, usedKeys: map[string]bool{},
 	}
 	b.names = b.newScope("C", "Lib", "Raw", "Load", "Default")
-	b.methods = b.newScope("Raw", "Close", "Has", "Info", "With")
+	b.methods = b.newScope(ownMethods...)
 	return b
 }
 
@@ -182,79 +197,4 @@ func (b *binder) omit(decl model.Decl, reason string) {
 	if decl.Pos.File != "" {
 		b.diagnostics.Add(model.Note, model.CodeUnbound, decl.Pos, decl.Name, "%s is not bound: %s", decl.Name, reason)
 	}
-}
-
-func (b *binder) hasManifest() bool { return b.manifest.File != "" || b.manifest.Library != "" }
-
-// manifestErrorf reports a key that does not fit the header. An inherited key is passed over, since a built-in library's
-// manifest is also used with older and newer headers.
-func (b *binder) manifestErrorf(key []string, format string, args ...any) {
-	if pos := b.manifest.Place(key...); pos.File == b.manifest.File {
-		b.diagnostics.Errorf(model.CodeManifest, pos, format, args...)
-	}
-}
-
-// checkManifest reports the keys that name nothing, so that a slip of the pen does not pass in silence.
-func (b *binder) checkManifest() {
-	functions := slices.Collect(maps.Keys(b.byCanonical))
-	for _, f := range b.api.Funcs {
-		functions = append(functions, b.catalog.canonical(f))
-	}
-	slices.Sort(functions)
-	check := func(section string, keys []string) {
-		for _, name := range keys {
-			if _, found := slices.BinarySearch(functions, name); !found {
-				b.manifestErrorf([]string{section, name}, "no function goes by the name %s%s", name, nearestHint(name, functions))
-			}
-		}
-	}
-	check("roles", slices.Sorted(maps.Keys(b.manifest.Roles)))
-	check("raw_only", slices.Sorted(maps.Keys(b.manifest.RawOnly)))
-	check("thread_state", b.manifest.ThreadState)
-	for _, key := range slices.Sorted(maps.Keys(b.manifest.Fields)) {
-		if !b.usedKeys[key] {
-			b.manifestErrorf([]string{"fields", key}, "the header has no field %s", key)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(b.manifest.Types)) {
-		if b.lookUpType(name) == nil {
-			b.manifestErrorf([]string{"types", name}, "the header has no type %s", name)
-		}
-	}
-}
-
-func nearestHint(name string, known []string) string {
-	if nearest := model.Nearest(name, known); nearest != "" {
-		return " (the nearest is " + nearest + ")"
-	}
-	return ""
-}
-
-// NeedsDirective starts a line of an extra file that names the functions and types that it uses.
-const NeedsDirective = "//symgen:needs "
-
-// chooseExtras returns the extra files whose needs are met: each function is there in Go's style, under its own name
-// and signature.
-func (b *binder) chooseExtras(extras []Extra) []Extra {
-	has := func(name string) bool {
-		f := b.byCanonical[name]
-		if f == nil {
-			return b.lookUpType(name) != nil
-		}
-		rawOnly := slices.ContainsFunc(b.rawOnly, func(o Omission) bool { return o.Name == f.Entry.Name })
-		return !rawOnly && (f.Exact || f.Func == nil) && f.raw.Name == b.goName(name)
-	}
-	return slices.DeleteFunc(slices.Clone(extras), func(extra Extra) bool {
-		var missing []string
-		for line := range bytes.Lines(extra.Source) {
-			if needs, ok := strings.CutPrefix(string(line), NeedsDirective); ok {
-				missing = append(missing, slices.DeleteFunc(strings.Fields(needs), has)...)
-			}
-		}
-		if len(missing) > 0 {
-			b.diagnostics.Add(model.Note, model.CodeUnbound, model.Pos{File: extra.File}, "", "%s is left out: it needs %s",
-				strings.TrimSuffix(filepath.Base(extra.File), ".in"), strings.Join(missing, ", "))
-		}
-		return len(missing) > 0
-	})
 }

@@ -37,6 +37,10 @@ func (b *binder) declareConsts() {
 				b.manifestErrorf([]string{"retired", name}, "the header has no type %s", retired.Type)
 				continue
 			}
+			if scalar, _ := b.api.Scalar(t); !isInteger(scalar) && b.api.Resolve(t).Kind != model.KindPointer {
+				b.manifestErrorf([]string{"retired", name}, "%s is no integer or pointer type", retired.Type)
+				continue
+			}
 		}
 		if _, present := b.values[name]; !present {
 			b.declareConst(model.Decl{Name: name, Deprecated: true}, t, model.Value{Int: new(model.Signed(retired.Value))}, nil)

@@ -69,12 +69,20 @@ func (b *binder) methodNames(bindings []Binding) []string {
 		count[binding.Entry.Name]++
 	}
 	names := make([]string, len(bindings))
+	taken := map[string]bool{}
 	for i, binding := range bindings {
 		names[i] = binding.Entry.Name
 		plain, _ := model.SplitVariant(names[i], b.manifest.VariantSuffixes)
 		switch {
-		case count[names[i]] > 1 && binding.Canonical != names[i]:
-			names[i] = binding.Exports[0]
+		case count[names[i]] > 1:
+			if binding.Canonical != names[i] {
+				names[i] = binding.Exports[0]
+			}
+			// Where the export does not tell two entries apart, the version must.
+			if taken[names[i]] || binding.Canonical == "" && names[i] == binding.Entry.Name {
+				names[i] = fmt.Sprint(binding.Entry.Name, "_v", binding.Entry.Version)
+			}
+			taken[names[i]] = true
 		case binding.Func != nil && count[plain] == 0 && b.catalog.canonical(binding.Func) == plain:
 			names[i] = plain
 			count[plain]++

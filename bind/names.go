@@ -83,6 +83,7 @@ func (s *scope) claim(name, owner string, pos model.Pos) string {
 func (b *binder) goName(keys ...string) string {
 	for _, key := range keys {
 		if name, ok := b.manifest.Names[key]; ok {
+			b.usedKeys[key] = true
 			return name
 		}
 	}

@@ -8,6 +8,4 @@ type (
 	Long = int64
 	// ULong is C's unsigned long.
 	ULong = uint64
-	// WChar is C's wchar_t.
-	WChar = int32
 )

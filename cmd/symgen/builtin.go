@@ -78,7 +78,7 @@ func (lib *builtin) extras() []bind.Extra {
 	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)
 	var extras []bind.Extra
 	for _, file := range files {
-		extras = append(extras, bind.Extra{File: "<built-in>/" + file, Source: embedded(file)})
+		extras = append(extras, bind.Extra{File: "<built-in>/" + file, Source: embedded(file), Inherited: true})
 	}
 	return extras
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -38,7 +37,7 @@ func (in *invocation) extract() error {
 		return nil
 	}
 	old, err := os.ReadFile(file)
-	if !errors.Is(err, fs.ErrNotExist) && in.failOn(file, err) || bytes.Equal(old, content) {
+	if !errors.Is(err, fs.ErrNotExist) && in.failOn(file, err) || sameText(old, content) {
 		return nil
 	}
 	if _, diagnostics := model.ReadSnapshot(file, old); len(old) > 0 && diagnostics.Failed() {

@@ -97,10 +97,12 @@ func (in *invocation) findManifests() []string {
 func (in *invocation) build(p *project) (output, bool) {
 	m := p.manifest
 	if m.Package == "" {
-		if m.Package = packageNameOf(m.Output); !isPackageName(m.Package) {
-			in.fail(m.File, "the folder's name %q makes no package name: give one", filepath.Base(m.Output))
-			return output{}, false
-		}
+		m.Package = packageNameOf(m.Output)
+	}
+	if !isPackageName(m.Package) {
+		in.diagnostics.Errorf(model.CodeManifest, m.Place("package"),
+			"%q cannot be the name of a package that others import: give another with --package, or in the manifest", m.Package)
+		return output{}, false
 	}
 	if m.Pairs != "" {
 		return in.buildPairs(p)

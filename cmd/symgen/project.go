@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -175,6 +176,7 @@ func (in *invocation) extras(p *project) []bind.Extra {
 			if path := filepath.Join(dir, file.Name()); strings.HasSuffix(path, extraSuffix) && file.Type().IsRegular() {
 				source, err := os.ReadFile(path)
 				in.failOn(path, err)
+				source = bytes.TrimPrefix(source, []byte("\ufeff"))
 				extras = append(extras, bind.Extra{File: path, Source: source})
 			}
 		}

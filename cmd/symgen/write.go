@@ -32,7 +32,7 @@ func (in *invocation) planChanges(outputs []output) []change {
 		for _, file := range out.files {
 			path := filepath.Join(out.dir, file.Name)
 			switch old, err := readOwn(path); {
-			case errors.Is(err, fs.ErrNotExist), err == nil && !bytes.Equal(old, file.Content):
+			case errors.Is(err, fs.ErrNotExist), err == nil && !sameText(old, file.Content):
 				changes = append(changes, change{path, file.Content})
 			default:
 				in.failOn(path, err)
@@ -49,6 +49,11 @@ func (in *invocation) planChanges(outputs []output) []change {
 		}
 	}
 	return changes
+}
+
+// sameText ignores the line ends that git gives a checkout on Windows.
+func sameText(onDisk, wanted []byte) bool {
+	return bytes.Equal(bytes.ReplaceAll(onDisk, []byte("\r\n"), []byte("\n")), wanted)
 }
 
 var errForeign = errors.New("symgen did not write this, so it will not replace it: move it, or choose another folder")

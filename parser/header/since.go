@@ -1,6 +1,7 @@
 package header
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,7 +27,14 @@ func (lib *library) readSince(target model.Target) (versionTable, model.Diagnost
 		diags.Errorf(model.CodeManifest, lib.manifest.Place("header", "since_pattern"), "since_pattern needs {name} and {version}")
 		return nil, diags
 	}
-	unit, diags := lib.config(target, settings.LegacyDefines).Preprocess(cfront.Source{Name: lib.locate(settings.SinceFile)})
+	file := lib.locate(settings.SinceFile)
+	if _, err := os.Stat(file); err != nil {
+		var diags model.Diagnostics
+		diags.Errorf(model.CodeInput, model.Pos{File: lib.sources[0].Name},
+			"cannot find %s, which gives the versions of the functions; add its folder with -I", settings.SinceFile)
+		return nil, diags
+	}
+	unit, diags := lib.config(target, settings.LegacyDefines).Preprocess(cfront.Source{Name: file})
 	table := versionTable{}
 	for _, token := range unit.Tokens {
 		if match := pattern.FindStringSubmatch(token.Text); match != nil {

@@ -120,7 +120,9 @@ func (r *reader) applyAttribute(t *traits, a attribute) {
 	case "mode":
 		t.mode = strings.Trim(textAt(a.args, 0), "_")
 	case "asm":
-		t.label = strings.Trim(textAt(a.args, 0), `"`)
+		for _, part := range a.args {
+			t.label += strings.Trim(part.Text, `"`)
+		}
 	default:
 		refuseForeignABI(a)
 	}

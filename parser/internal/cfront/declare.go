@@ -167,6 +167,10 @@ func (r *reader) addVariable(decl model.Decl, t *model.Type, spec specifiers, sa
 func (r *reader) addSymbol(decl model.Decl, t *model.Type, label string) {
 	r.checkDepth(t, decl.Pos)
 	sym := r.symbols[decl.Name]
+	if sym == nil && label != "" && !model.IsIdentifier(label) {
+		r.skip(decl, "its asm label is no C identifier")
+		return
+	}
 	if sym == nil {
 		sym = &symbol{decl: decl, export: decl.Name, typ: t}
 		r.symbols[decl.Name] = sym

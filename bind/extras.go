@@ -1,0 +1,171 @@
+package bind
+
+import (
+	"bytes"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/symgen/symgen/model"
+)
+
+// NeedsDirective starts a line of an extra file that names the functions and types that it uses.
+const NeedsDirective = "//symgen:needs "
+
+// chooseExtras returns the extra files whose needs are met.
+func (b *binder) chooseExtras(extras []Extra) (chosen []Extra) {
+	generated := b.generatedNames()
+	for _, extra := range extras {
+		names, ok := b.readExtra(extra)
+		if !ok {
+			continue
+		}
+		var missing []string
+		for line := range bytes.Lines(extra.Source) {
+			if needs, ok := strings.CutPrefix(string(line), NeedsDirective); ok {
+				missing = append(missing, slices.DeleteFunc(strings.Fields(needs), func(name string) bool { return b.meets(extra, name) })...)
+			}
+		}
+		if extra.Inherited && len(missing) == 0 {
+			// It was written for the built-in library's names, which this manifest may have changed.
+			missing = slices.DeleteFunc(names.used, func(name string) bool { return generated[name] || slices.Contains(names.declared, name) })
+		}
+		file, pos := strings.TrimSuffix(filepath.Base(extra.File), ".in"), model.Pos{File: extra.File}
+		if len(missing) > 0 {
+			b.diagnostics.Add(model.Note, model.CodeUnbound, pos, "", "%s is left out: it needs %s", file, strings.Join(missing, ", "))
+			continue
+		}
+		for _, name := range names.declared {
+			if generated[name] {
+				b.diagnostics.Errorf(model.CodeCollision, pos, "%s declares %s, which the package has already: rename one under [names] in the manifest", file, name)
+			}
+			generated[name] = true
+		}
+		chosen = append(chosen, extra)
+	}
+	return chosen
+}
+
+// meets reports whether an extra file can use a type, or a function: in Go's style, and with the header's signature.
+func (b *binder) meets(extra Extra, name string) bool {
+	f := b.byCanonical[name]
+	if f == nil {
+		return b.lookUpType(name) != nil
+	}
+	if extra.Inherited {
+		pos, hasRoles := b.manifest.Places["roles."+name]
+		if hasRoles && pos.File == b.manifest.File || f.raw.Status.IsNone() {
+			return false
+		}
+	}
+	rawOnly := slices.ContainsFunc(b.rawOnly, func(o Omission) bool { return o.Name == f.Entry.Name })
+	return !rawOnly && (f.Exact || f.Func == nil) && f.raw.Name == b.goName(name)
+}
+
+// generatedNames returns the package's exported names, and its methods as "Lib.Name" and "Raw.Name".
+func (b *binder) generatedNames() map[string]bool {
+	names := map[string]bool{}
+	for name := range b.names.owners {
+		names[name] = true
+	}
+	for _, name := range ownMethods {
+		names["Lib."+name] = true
+	}
+	for _, method := range b.decls.Methods {
+		names["Lib."+method.Name] = true
+	}
+	for _, f := range b.decls.Funcs {
+		names["Raw."+f.Name] = true
+	}
+	return names
+}
+
+// extraNames holds exported names, written as generatedNames has them.
+type extraNames struct{ declared, used []string }
+
+func (b *binder) readExtra(extra Extra) (names extraNames, ok bool) {
+	file, err := parser.ParseFile(token.NewFileSet(), extra.File, extra.Source, parser.SkipObjectResolution)
+	if faults, failed := errors.AsType[scanner.ErrorList](err); failed {
+		for _, fault := range faults {
+			b.diagnostics.Errorf(model.CodeInput, model.Pos{File: extra.File, Line: fault.Pos.Line, Col: fault.Pos.Column}, "%s", fault.Msg)
+		}
+		return names, false
+	}
+	for _, decl := range file.Decls {
+		receiver, owner := "", ""
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			receiver, owner = receiverOf(decl)
+			names.declare(owner, decl.Name)
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				switch spec := spec.(type) {
+				case *ast.TypeSpec:
+					names.declare("", spec.Name)
+				case *ast.ValueSpec:
+					names.declare("", spec.Names...)
+				}
+			}
+		}
+		names.findUses(decl, receiver, owner)
+	}
+	slices.Sort(names.used)
+	names.used = slices.Compact(names.used)
+	return names, true
+}
+
+// receiverOf returns the name of a method's receiver, and that of its type with a dot.
+func receiverOf(f *ast.FuncDecl) (name, owner string) {
+	if f.Recv == nil || len(f.Recv.List) == 0 {
+		return "", ""
+	}
+	field := f.Recv.List[0]
+	for node := range ast.Preorder(field.Type) {
+		if id, ok := node.(*ast.Ident); ok && owner == "" {
+			owner = id.Name + "."
+		}
+	}
+	if len(field.Names) > 0 {
+		name = field.Names[0].Name
+	}
+	return name, owner
+}
+
+func (n *extraNames) declare(owner string, ids ...*ast.Ident) {
+	for _, id := range ids {
+		if id.IsExported() {
+			n.declared = append(n.declared, owner+id.Name)
+		}
+	}
+}
+
+// findUses adds the package's names that a declaration mentions, and the methods that it calls on a Lib receiver.
+func (n *extraNames) findUses(decl ast.Decl, receiver, owner string) {
+	member := map[ast.Node]bool{}
+	for node := range ast.Preorder(decl) {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			member[node.Name] = true
+		case *ast.KeyValueExpr:
+			member[node.Key] = true
+		case *ast.Field:
+			for _, name := range node.Names {
+				member[name] = true
+			}
+		case *ast.SelectorExpr:
+			member[node.Sel] = true
+			if x, ok := node.X.(*ast.Ident); ok && x.Name == receiver && owner == "Lib." && node.Sel.IsExported() {
+				n.used = append(n.used, owner+node.Sel.Name)
+			}
+		case *ast.Ident:
+			if node.IsExported() && !member[node] {
+				n.used = append(n.used, node.Name)
+			}
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package bind
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/symgen/symgen/model"
+)
+
+func (b *binder) hasManifest() bool { return b.manifest.File != "" || b.manifest.Library != "" }
+
+// manifestErrorf reports a key that does not fit the header. An inherited key is passed over, since a built-in library's
+// manifest is also used with older and newer headers.
+func (b *binder) manifestErrorf(key []string, format string, args ...any) {
+	if pos := b.manifest.Place(key...); pos.File == b.manifest.File {
+		b.diagnostics.Errorf(model.CodeManifest, pos, format, args...)
+	}
+}
+
+// dropUnfitTypes removes each meaning under [types] that would make an address of what is not passed like one.
+func (b *binder) dropUnfitTypes() (diagnostics model.Diagnostics) {
+	m := *b.manifest
+	m.Types = maps.Clone(m.Types)
+	for _, name := range slices.Sorted(maps.Keys(m.Types)) {
+		def := b.api.Typedef(name)
+		if def == nil || m.Types[name] == model.MeansPlain || b.api.Resolve(def.Type).Kind == model.KindPointer {
+			continue
+		}
+		if scalar, _ := b.api.Scalar(def.Type); scalar.Class == model.ClassUnsigned && scalar.Size == 8 {
+			continue
+		}
+		if pos := m.Place("types", name); pos.File == m.File {
+			diagnostics.Errorf(model.CodeManifest, pos, "%s cannot be marked %q: on %s it is no pointer or unsigned 64-bit integer",
+				name, m.Types[name], b.api.Target)
+		}
+		delete(m.Types, name)
+	}
+	b.manifest = &m
+	return diagnostics
+}
+
+// checkManifest reports the keys that name nothing, so that a slip of the pen does not pass in silence.
+func (b *binder) checkManifest() {
+	functions := slices.Collect(maps.Keys(b.byCanonical))
+	for _, f := range b.api.Funcs {
+		functions = append(functions, b.catalog.canonical(f))
+	}
+	slices.Sort(functions)
+	check := func(section string, keys []string) {
+		for _, name := range keys {
+			if _, found := slices.BinarySearch(functions, name); !found {
+				b.manifestErrorf([]string{section, name}, "no function goes by the name %s%s", name, nearestHint(name, functions))
+			}
+		}
+	}
+	check("roles", slices.Sorted(maps.Keys(b.manifest.Roles)))
+	check("raw_only", slices.Sorted(maps.Keys(b.manifest.RawOnly)))
+	check("thread_state", b.manifest.ThreadState)
+	for _, key := range slices.Sorted(maps.Keys(b.manifest.Fields)) {
+		if !b.usedKeys[key] {
+			b.manifestErrorf([]string{"fields", key}, "the header has no field %s", key)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.manifest.Types)) {
+		if b.lookUpType(name) == nil {
+			b.manifestErrorf([]string{"types", name}, "the header has no type %s", name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.manifest.Names)) {
+		_, isFunction := slices.BinarySearch(functions, name)
+		if !isFunction && !b.usedKeys[name] && !b.declares(name) {
+			b.manifestErrorf([]string{"names", name}, "the header has nothing called %s", name)
+		}
+	}
+}
+
+// declares reports whether the header has a type, a symbol or an initializer of that name, bound or not.
+func (b *binder) declares(name string) bool {
+	return b.lookUpType(name) != nil || b.lookUpType(strings.TrimSuffix(name, ".")+".") != nil ||
+		b.api.Func(b.api.Renamed(name)) != nil || b.api.Var(name) != nil ||
+		slices.ContainsFunc(b.api.Consts, func(c *model.Const) bool { return c.Name == name })
+}
+
+func nearestHint(name string, known []string) string {
+	if nearest := model.Nearest(name, known); nearest != "" {
+		return " (the nearest is " + nearest + ")"
+	}
+	return ""
+}
