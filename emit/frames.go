@@ -14,7 +14,9 @@ const leastWords = 8
 // printFrame prints the purego back end's function for a shape:
 //
 //	func enter2(fn, a0, a1 uintptr) uint32 {
-//		frame := abi.Frame[[8]uintptr]{Header: abi.Header{Fn: fn, Count: 2}, Words: [8]uintptr{a0, a1}}
+//		var frame abi.Frame[[8]uintptr]
+//		frame.Header = abi.Header{Fn: fn, Count: 2}
+//		frame.Words = [8]uintptr{a0, a1}
 //		return abi.Call(&frame.Header)
 //	}
 func printFrame(f *jen.File, frame *bind.Frame) {
@@ -41,8 +43,10 @@ func printFrame(f *jen.File, frame *bind.Frame) {
 			keyedIf(usesFloats, "Floats", jen.Op("&").Id("floats")),
 			keyedIf(inRegisters, "Result", jen.Id("out")),
 			keyedIf(frame.Returns == bind.ThroughIndirect, "Indirect", convert(bind.UnsafePointer, jen.Id("out"))))
-		g.Id("frame").Op(":=").Add(abi("Frame")).Types(words).Add(lines(
-			keyed("Header", header), keyed("Words", jen.Add(words).Values(registers(frame, false)...))))
+		// One literal for the whole frame would be built elsewhere and copied, which costs a tenth of a call.
+		g.Var().Id("frame").Add(abi("Frame")).Types(words)
+		g.Id("frame").Dot("Header").Op("=").Add(header)
+		g.Id("frame").Dot("Words").Op("=").Add(words).Values(registers(frame, false)...)
 		for _, m := range frame.Moves {
 			if m.How == bind.MoveWhole {
 				g.Add(abi("Spread")).Call(jen.Id("frame").Dot("Words").Index(number(m.Index).Op(":")), jen.Op("&").Id(argName(m.Param)))

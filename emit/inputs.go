@@ -163,7 +163,7 @@ func (m *method) callback(arg bind.Arg) {
 	local, callbackType := jen.Id(arg.Local), jen.Op("*").Add(ffi("Callback"))
 	fail := jen.Code(jen.Panic(jen.Err()))
 	if m.hasStatus() {
-		fail = jen.Return(append(m.zeroResults(), jen.Err())...)
+		fail = jen.Return(append(m.resultNames(), jen.Err())...)
 	}
 	if arg.Closure.Lifetime != model.UntilReleased {
 		m.lastSetup = append(m.lastSetup, jen.Var().Add(local, callbackType))
@@ -179,6 +179,6 @@ func (m *method) callback(arg bind.Arg) {
 		m.after = append(m.after, bridge("Installed").Call(local, jen.Err()))
 	case model.UntilReleased:
 		m.results = append(m.results, jen.Add(local, callbackType))
-		m.returns = append(m.returns, bridge("Installed").Call(local, jen.Err()))
+		m.after = append(m.after, jen.Add(local).Op("=").Add(bridge("Installed")).Call(local, jen.Err()))
 	}
 }

@@ -23,8 +23,9 @@ type method struct {
 	filled   jen.Code
 	allocate []jen.Code
 	// counted is the count that filled tests first.
-	counted        int
-	after, returns []jen.Code
+	counted int
+	// after sets the results.
+	after []jen.Code
 
 	usesScratch, usesErr, staysOnThread bool
 }
@@ -36,10 +37,11 @@ type method struct {
 //			return dptr, err
 //		}
 //		scratch := bridge.NewScratch()
-//		defer scratch.Free()
 //		dptrC := bridge.Out[DevicePtr](scratch)
 //		err = l.Raw().MemAlloc(dptrC, uint64(bytesize))
-//		return *dptrC, err
+//		dptr = *dptrC
+//		scratch.Free()
+//		return dptr, err
 //	}
 func printMethod(f *jen.File, planned *bind.Method) {
 	m := &method{Method: planned}
@@ -76,8 +78,8 @@ func (m *method) resultList() jen.Code {
 	}
 }
 
-// zeroResults returns the named results, which are still zero when a check fails.
-func (m *method) zeroResults() []jen.Code {
+// resultNames returns the named results but the error. They are still zero when a check fails.
+func (m *method) resultNames() []jen.Code {
 	var names []jen.Code
 	for _, arg := range m.Args {
 		if arg.Pass > bind.PassCount {
@@ -85,6 +87,9 @@ func (m *method) zeroResults() []jen.Code {
 		} else if arg.Pass == bind.PassCallback && arg.Closure.Lifetime == model.UntilReleased {
 			names = append(names, jen.Id(arg.Local))
 		}
+	}
+	if m.Result.Pass != bind.PassZero {
+		names = append(names, jen.Id(m.Result.Name))
 	}
 	return names
 }
@@ -103,7 +108,11 @@ func (m *method) printBody(g *jen.Group) {
 		g.Qual("runtime", "LockOSThread").Call().Comment("The library may keep the text for each thread.")
 		g.Defer().Qual("runtime", "UnlockOSThread").Call()
 	}
-	if m.usesScratch {
+	// A defer costs as much as the pool does. Scratch that a panic leaves behind is simply collected.
+	freesAtEnd := m.usesScratch && m.hasStatus() && len(m.results) > 0
+	if freesAtEnd {
+		g.Id("scratch").Op(":=").Add(bridge("NewScratch")).Call()
+	} else if m.usesScratch {
 		newScratch(g)
 	}
 	add(m.setup, m.lastSetup)
@@ -117,15 +126,18 @@ func (m *method) printBody(g *jen.Group) {
 		m.printTwoCalls(g)
 	}
 	add(m.after)
+	if freesAtEnd {
+		g.Id("scratch").Dot("Free").Call()
+	}
 	if m.hasStatus() {
-		g.Return(append(m.returns, jen.Err())...)
+		g.Return(append(m.resultNames(), jen.Err())...)
 		return
 	}
 	if m.usesErr {
 		g.Add(bridge("Must")).Call(jen.Err())
 	}
-	if len(m.returns) > 0 {
-		g.Return(m.returns...)
+	if len(m.results) > 0 {
+		g.Return(m.resultNames()...)
 	}
 }
 
@@ -165,7 +177,7 @@ func (m *method) keepResult(call jen.Code) jen.Code {
 
 // check adds a call of a bridge function that is about an argument. An optional one is checked only if it is not empty.
 func (m *method) check(arg bind.Arg, checker *jen.Statement, operands ...jen.Code) {
-	code := guard(m.Raw, checker.Call(append([]jen.Code{place(m.Raw, arg.Name)}, operands...)...), m.zeroResults()...)
+	code := guard(m.Raw, checker.Call(append([]jen.Code{place(m.Raw, arg.Name)}, operands...)...), m.resultNames()...)
 	if arg.Optional {
 		code = jen.If(jen.Len(jen.Id(arg.Name)).Op("!=").Lit(0)).Block(code)
 	}

@@ -16,9 +16,19 @@ func (m *method) declare(name string, value jen.Code) {
 	m.setup = append(m.setup, jen.Id(name).Op(":=").Add(value))
 }
 
+// addResult declares a result, and sets it after the call. Only a size_t can fail to become one.
 func (m *method) addResult(arg bind.Arg, value jen.Code) {
 	m.results = append(m.results, jen.Id(arg.Name).Add(typeOf(arg.Type)))
-	m.returns = append(m.returns, value)
+	target := jen.Id(arg.Name)
+	if isSize(arg) {
+		m.usesErr = true
+		target = jen.List(target, jen.Err())
+	}
+	m.after = append(m.after, target.Op("=").Add(value))
+}
+
+func isSize(arg bind.Arg) bool {
+	return arg.Pass == bind.TakeInt && arg.Elem.Name == "uint64"
 }
 
 // output adds what an argument that C writes through needs, and returns its expression in the call.
@@ -52,12 +62,10 @@ func (m *method) ownResult() {
 func (m *method) taken(arg bind.Arg, value jen.Code) jen.Code {
 	switch arg.Pass {
 	case bind.TakeInt:
-		if arg.Elem.Name != "uint64" {
-			return jen.Int().Call(value)
+		if isSize(arg) {
+			return bridge("Int").Call(place(m.Raw, arg.Name), value, jen.Err())
 		}
-		m.usesErr = true
-		m.after = append(m.after, jen.List(jen.Id(arg.Name), jen.Err()).Op("=").Add(bridge("Int")).Call(place(m.Raw, arg.Name), value, jen.Err()))
-		return jen.Id(arg.Name)
+		return jen.Int().Call(value)
 	case bind.TakeCString:
 		m.staysOnThread = true
 		return ffi("GoString").Call(value)

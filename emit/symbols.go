@@ -21,7 +21,7 @@ func symbolsFile(plan *bind.Plan) source {
 			}
 		})
 		f.Line()
-		f.Var().Id("symbols").Op("=").Index(jen.Op("...")).Add(bridge("Symbol")).Add(lines(symbols...))
+		f.Var().Id("symbols").Op("=").Index().Add(bridge("Symbol")).Add(lines(symbols...))
 	})
 }
 
@@ -55,7 +55,7 @@ func specFields(plan *bind.Plan) []jen.Code {
 		keyed("Package", jen.Lit(plan.Package)),
 		keyed("Backend", jen.Id("backend")),
 		keyed("Enter", jen.Id(bind.LoaderShape)),
-		keyed("Symbols", jen.Id("symbols").Index(jen.Op(":"))),
+		keyed("Symbols", jen.Id("symbols")),
 		keyed("Targets", stringList(targets)),
 		keyedIf(len(load.Linux) > 0, "Linux", stringList(load.Linux)),
 		keyedIf(len(load.Windows) > 0, "Windows", stringList(load.Windows)),

@@ -18,8 +18,11 @@ const (
 // Scratch is pooled memory for one call's results and strings. It is on the heap, so it stays in place when a callback
 // moves the goroutine's stack. The collector does not look inside it.
 type Scratch struct {
-	block []byte
-	used  int
+	// cells serve the results of one word, which most are, at less cost than block.
+	cells     [4][2]uint64
+	usedCells uint
+	block     []byte
+	used      int
 	// full keeps alive the blocks that this call has outgrown.
 	full [][]byte
 }
@@ -36,7 +39,7 @@ func NewScratch() *Scratch {
 
 // Free puts s back in the pool.
 func (s *Scratch) Free() {
-	s.used = 0
+	s.usedCells, s.used = 0, 0
 	if s.full != nil {
 		s.full = nil
 		if len(s.block) > largestKept {
@@ -63,6 +66,12 @@ func (s *Scratch) take(size, align uintptr) unsafe.Pointer {
 // Out returns a zeroed T for C to fill.
 func Out[T any](s *Scratch) *T {
 	var t T
+	if unsafe.Sizeof(t) <= slack && s.usedCells < uint(len(s.cells)) {
+		cell := &s.cells[s.usedCells]
+		*cell = [2]uint64{}
+		s.usedCells++
+		return (*T)(unsafe.Pointer(cell))
+	}
 	return (*T)(s.take(unsafe.Sizeof(t), 16))
 }
 

@@ -7,46 +7,41 @@ package cuda
 import "github.com/symgen/symgen/ffi/abi"
 
 func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
-	frame := abi.Frame[[14]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 14},
-		Words:  [14]uintptr{a0},
-	}
+	var frame abi.Frame[[14]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 14}
+	frame.Words = [14]uintptr{a0}
 	abi.Spread(frame.Words[6:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
-	frame := abi.Frame[[14]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 14},
-		Words:  [14]uintptr{a0, a2},
-	}
+	var frame abi.Frame[[14]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 14}
+	frame.Words = [14]uintptr{a0, a2}
 	abi.Spread(frame.Words[6:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterParamSetf(fn, a0, a1 uintptr, a2 float32) uint32 {
 	floats := abi.Floats{abi.Load(&a2, 0, 4)}
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 2, Floats: &floats},
-		Words:  [8]uintptr{a0, a1},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 2, Floats: &floats}
+	frame.Words = [8]uintptr{a0, a1}
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelBias(fn, a0 uintptr, a1 float32) uint32 {
 	floats := abi.Floats{abi.Load(&a1, 0, 4)}
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 1, Floats: &floats},
-		Words:  [8]uintptr{a0},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
+	frame.Words = [8]uintptr{a0}
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelClamp(fn, a0 uintptr, a1, a2 float32) uint32 {
 	floats := abi.Floats{abi.Load(&a1, 0, 4), abi.Load(&a2, 0, 4)}
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 1, Floats: &floats},
-		Words:  [8]uintptr{a0},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
+	frame.Words = [8]uintptr{a0}
 	return abi.Call(&frame.Header)
 }

@@ -18,10 +18,11 @@ func (l *Lib) GetErrorString(errorArg Result) (pStr string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pStrC := bridge.Out[*byte](scratch)
 	err = l.Raw().GetErrorString(errorArg, pStrC)
-	return ffi.GoString(*pStrC), err
+	pStr = ffi.GoString(*pStrC)
+	scratch.Free()
+	return pStr, err
 }
 
 // GetErrorName calls cuGetErrorName.
@@ -33,10 +34,11 @@ func (l *Lib) GetErrorName(errorArg Result) (pStr string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pStrC := bridge.Out[*byte](scratch)
 	err = l.Raw().GetErrorName(errorArg, pStrC)
-	return ffi.GoString(*pStrC), err
+	pStr = ffi.GoString(*pStrC)
+	scratch.Free()
+	return pStr, err
 }
 
 // Init calls cuInit.
@@ -55,10 +57,11 @@ func (l *Lib) Init(flags uint32) error {
 // Export: cuDriverGetVersion, since 2.2. Optional.
 func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	driverVersionC := bridge.Out[int32](scratch)
 	err = l.Raw().DriverGetVersion(driverVersionC)
-	return int(*driverVersionC), err
+	driverVersion = int(*driverVersionC)
+	scratch.Free()
+	return driverVersion, err
 }
 
 // DeviceGet calls cuDeviceGet.
@@ -71,10 +74,11 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[Device](scratch)
 	err = l.Raw().DeviceGet(deviceC, int32(ordinal))
-	return *deviceC, err
+	device = *deviceC
+	scratch.Free()
+	return device, err
 }
 
 // DeviceGetCount calls cuDeviceGetCount.
@@ -84,10 +88,11 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 // Export: cuDeviceGetCount, since 2.0.
 func (l *Lib) DeviceGetCount() (count int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	countC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetCount(countC)
-	return int(*countC), err
+	count = int(*countC)
+	scratch.Free()
+	return count, err
 }
 
 // DeviceGetName calls cuDeviceGetName.
@@ -97,10 +102,11 @@ func (l *Lib) DeviceGetCount() (count int, err error) {
 // Export: cuDeviceGetName, since 2.0.
 func (l *Lib) DeviceGetName(dev Device) (name string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nameC := scratch.Bytes(256)
 	err = l.Raw().DeviceGetName(bridge.First(nameC), 256, dev)
-	return ffi.Text(nameC), err
+	name = ffi.Text(nameC)
+	scratch.Free()
+	return name, err
 }
 
 // DeviceGetUuid calls cuDeviceGetUuid.
@@ -110,10 +116,11 @@ func (l *Lib) DeviceGetName(dev Device) (name string, err error) {
 // Export: cuDeviceGetUuid_v2, since 11.4.
 func (l *Lib) DeviceGetUuid(dev Device) (uuid Uuid, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	uuidC := bridge.Out[Uuid](scratch)
 	err = l.Raw().DeviceGetUuid(uuidC, dev)
-	return *uuidC, err
+	uuid = *uuidC
+	scratch.Free()
+	return uuid, err
 }
 
 // DeviceGetLuid calls cuDeviceGetLuid.
@@ -123,11 +130,13 @@ func (l *Lib) DeviceGetUuid(dev Device) (uuid Uuid, err error) {
 // Export: cuDeviceGetLuid, since 10.0. Optional.
 func (l *Lib) DeviceGetLuid(dev Device) (luid []byte, deviceNodeMask uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	luidC := bridge.Buffer[byte](8)
 	deviceNodeMaskC := bridge.Out[uint32](scratch)
 	err = l.Raw().DeviceGetLuid(bridge.First(luidC), deviceNodeMaskC, dev)
-	return luidC, *deviceNodeMaskC, err
+	luid = luidC
+	deviceNodeMask = *deviceNodeMaskC
+	scratch.Free()
+	return luid, deviceNodeMask, err
 }
 
 // DeviceTotalMem calls cuDeviceTotalMem.
@@ -137,10 +146,10 @@ func (l *Lib) DeviceGetLuid(dev Device) (luid []byte, deviceNodeMask uint32, err
 // Export: cuDeviceTotalMem_v2, since 3.2. Optional.
 func (l *Lib) DeviceTotalMem(dev Device) (bytes int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceTotalMem(bytesC, dev)
 	bytes, err = bridge.Int("cuDeviceTotalMem: bytes", *bytesC, err)
+	scratch.Free()
 	return bytes, err
 }
 
@@ -151,10 +160,10 @@ func (l *Lib) DeviceTotalMem(dev Device) (bytes int, err error) {
 // Export: cuDeviceGetTexture1DLinearMaxWidth, since 11.1. Optional.
 func (l *Lib) DeviceGetTexture1DLinearMaxWidth(format ArrayFormat, numChannels uint32, dev Device) (maxWidthInElements int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	maxWidthInElementsC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetTexture1DLinearMaxWidth(maxWidthInElementsC, format, numChannels, dev)
 	maxWidthInElements, err = bridge.Int("cuDeviceGetTexture1DLinearMaxWidth: maxWidthInElements", *maxWidthInElementsC, err)
+	scratch.Free()
 	return maxWidthInElements, err
 }
 
@@ -165,10 +174,11 @@ func (l *Lib) DeviceGetTexture1DLinearMaxWidth(format ArrayFormat, numChannels u
 // Export: cuDeviceGetAttribute, since 2.0.
 func (l *Lib) DeviceGetAttribute(attrib DeviceAttribute, dev Device) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	piC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetAttribute(piC, attrib, dev)
-	return int(*piC), err
+	pi = int(*piC)
+	scratch.Free()
+	return pi, err
 }
 
 // DeviceGetHostAtomicCapabilities calls cuDeviceGetHostAtomicCapabilities.
@@ -186,7 +196,8 @@ func (l *Lib) DeviceGetHostAtomicCapabilities(operations []AtomicOperation, dev 
 	}
 	capabilitiesC := bridge.Buffer[uint32](count)
 	err = l.Raw().DeviceGetHostAtomicCapabilities(bridge.First(capabilitiesC), bridge.First(operations), uint32(count), dev)
-	return capabilitiesC, err
+	capabilities = capabilitiesC
+	return capabilities, err
 }
 
 // DeviceGetNvSciSyncAttributes calls cuDeviceGetNvSciSyncAttributes.
@@ -217,10 +228,11 @@ func (l *Lib) DeviceSetMemPool(dev Device, pool MemoryPool) error {
 // Export: cuDeviceGetMemPool, since 11.2. Optional.
 func (l *Lib) DeviceGetMemPool(dev Device) (pool MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	poolC := bridge.Out[MemoryPool](scratch)
 	err = l.Raw().DeviceGetMemPool(poolC, dev)
-	return *poolC, err
+	pool = *poolC
+	scratch.Free()
+	return pool, err
 }
 
 // DeviceGetDefaultMemPool calls cuDeviceGetDefaultMemPool.
@@ -230,10 +242,11 @@ func (l *Lib) DeviceGetMemPool(dev Device) (pool MemoryPool, err error) {
 // Export: cuDeviceGetDefaultMemPool, since 11.2. Optional.
 func (l *Lib) DeviceGetDefaultMemPool(dev Device) (poolOut MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	poolOutC := bridge.Out[MemoryPool](scratch)
 	err = l.Raw().DeviceGetDefaultMemPool(poolOutC, dev)
-	return *poolOutC, err
+	poolOut = *poolOutC
+	scratch.Free()
+	return poolOut, err
 }
 
 // DeviceGetExecAffinitySupport calls cuDeviceGetExecAffinitySupport.
@@ -243,10 +256,11 @@ func (l *Lib) DeviceGetDefaultMemPool(dev Device) (poolOut MemoryPool, err error
 // Export: cuDeviceGetExecAffinitySupport, since 11.4. Optional.
 func (l *Lib) DeviceGetExecAffinitySupport(typeArg ExecAffinityType, dev Device) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	piC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetExecAffinitySupport(piC, typeArg, dev)
-	return int(*piC), err
+	pi = int(*piC)
+	scratch.Free()
+	return pi, err
 }
 
 // FlushGPUDirectRDMAWrites calls cuFlushGPUDirectRDMAWrites.
@@ -267,10 +281,11 @@ func (l *Lib) FlushGPUDirectRDMAWrites(target FlushGPUDirectRDMAWritesTarget, sc
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DeviceGetProperties(dev Device) (prop Devprop, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	propC := bridge.Out[Devprop](scratch)
 	err = l.Raw().DeviceGetProperties(propC, dev)
-	return *propC, err
+	prop = *propC
+	scratch.Free()
+	return prop, err
 }
 
 // DeviceComputeCapability calls cuDeviceComputeCapability.
@@ -282,11 +297,13 @@ func (l *Lib) DeviceGetProperties(dev Device) (prop Devprop, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DeviceComputeCapability(dev Device) (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	majorC := bridge.Out[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceComputeCapability(majorC, minorC, dev)
-	return int(*majorC), int(*minorC), err
+	major = int(*majorC)
+	minor = int(*minorC)
+	scratch.Free()
+	return major, minor, err
 }
 
 // DevicePrimaryCtxRetain calls cuDevicePrimaryCtxRetain.
@@ -296,10 +313,11 @@ func (l *Lib) DeviceComputeCapability(dev Device) (major int, minor int, err err
 // Export: cuDevicePrimaryCtxRetain, since 7.0.
 func (l *Lib) DevicePrimaryCtxRetain(dev Device) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().DevicePrimaryCtxRetain(pctxC, dev)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // DevicePrimaryCtxRelease calls cuDevicePrimaryCtxRelease.
@@ -327,11 +345,13 @@ func (l *Lib) DevicePrimaryCtxSetFlags(dev Device, flags CtxFlags) error {
 // Export: cuDevicePrimaryCtxGetState, since 7.0. Optional.
 func (l *Lib) DevicePrimaryCtxGetState(dev Device) (flags uint32, active int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	activeC := bridge.Out[int32](scratch)
 	err = l.Raw().DevicePrimaryCtxGetState(dev, flagsC, activeC)
-	return *flagsC, int(*activeC), err
+	flags = *flagsC
+	active = int(*activeC)
+	scratch.Free()
+	return flags, active, err
 }
 
 // DevicePrimaryCtxReset calls cuDevicePrimaryCtxReset.
@@ -352,10 +372,11 @@ func (l *Lib) DevicePrimaryCtxReset(dev Device) error {
 // It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.
 func (l *Lib) CtxCreate(flags CtxFlags, dev Device) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().CtxCreate(pctxC, uint32(flags), dev)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // CtxCreateV3 calls cuCtxCreate_v3.
@@ -371,10 +392,11 @@ func (l *Lib) CtxCreateV3(paramsArray []ExecAffinityParam, flags CtxFlags, dev D
 		return pctx, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().CtxCreateV3(pctxC, bridge.First(paramsArray), int32(numParams), uint32(flags), dev)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // CtxCreateV4 calls cuCtxCreate_v4.
@@ -386,10 +408,11 @@ func (l *Lib) CtxCreateV3(paramsArray []ExecAffinityParam, flags CtxFlags, dev D
 // It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.
 func (l *Lib) CtxCreateV4(ctxCreateParams *CtxCreateParams, flags CtxFlags, dev Device) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().CtxCreateV4(pctxC, ctxCreateParams, uint32(flags), dev)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // CtxDestroy calls cuCtxDestroy.
@@ -423,10 +446,11 @@ func (l *Lib) CtxPushCurrent(ctx Context) error {
 // It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.
 func (l *Lib) CtxPopCurrent() (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().CtxPopCurrent(pctxC)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // CtxSetCurrent calls cuCtxSetCurrent.
@@ -447,10 +471,11 @@ func (l *Lib) CtxSetCurrent(ctx Context) error {
 // Export: cuCtxGetCurrent, since 4.0. Optional.
 func (l *Lib) CtxGetCurrent() (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().CtxGetCurrent(pctxC)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // CtxGetDevice calls cuCtxGetDevice.
@@ -460,10 +485,11 @@ func (l *Lib) CtxGetCurrent() (pctx Context, err error) {
 // Export: cuCtxGetDevice, since 2.0. Successor: [Raw.CtxGetDeviceV2]. Optional.
 func (l *Lib) CtxGetDevice() (device Device, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[Device](scratch)
 	err = l.Raw().CtxGetDevice(deviceC)
-	return *deviceC, err
+	device = *deviceC
+	scratch.Free()
+	return device, err
 }
 
 // CtxGetDeviceV2 calls cuCtxGetDevice_v2.
@@ -473,10 +499,11 @@ func (l *Lib) CtxGetDevice() (device Device, err error) {
 // Export: cuCtxGetDevice_v2, since 13.0. Optional.
 func (l *Lib) CtxGetDeviceV2(ctx Context) (device Device, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[Device](scratch)
 	err = l.Raw().CtxGetDeviceV2(deviceC, ctx)
-	return *deviceC, err
+	device = *deviceC
+	scratch.Free()
+	return device, err
 }
 
 // CtxGetFlags calls cuCtxGetFlags.
@@ -486,10 +513,11 @@ func (l *Lib) CtxGetDeviceV2(ctx Context) (device Device, err error) {
 // Export: cuCtxGetFlags, since 7.0. Optional.
 func (l *Lib) CtxGetFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().CtxGetFlags(flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // CtxSetFlags calls cuCtxSetFlags.
@@ -508,10 +536,11 @@ func (l *Lib) CtxSetFlags(flags CtxFlags) error {
 // Export: cuCtxGetId, since 12.0. Optional.
 func (l *Lib) CtxGetId(ctx Context) (ctxId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ctxIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().CtxGetId(ctx, ctxIdC)
-	return *ctxIdC, err
+	ctxId = *ctxIdC
+	scratch.Free()
+	return ctxId, err
 }
 
 // CtxSynchronize calls cuCtxSynchronize.
@@ -551,10 +580,10 @@ func (l *Lib) CtxSetLimit(limit Limit, value int) error {
 // Export: cuCtxGetLimit, since 3.1. Optional.
 func (l *Lib) CtxGetLimit(limit Limit) (pvalue int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pvalueC := bridge.Out[uint64](scratch)
 	err = l.Raw().CtxGetLimit(pvalueC, limit)
 	pvalue, err = bridge.Int("cuCtxGetLimit: pvalue", *pvalueC, err)
+	scratch.Free()
 	return pvalue, err
 }
 
@@ -565,10 +594,11 @@ func (l *Lib) CtxGetLimit(limit Limit) (pvalue int, err error) {
 // Export: cuCtxGetCacheConfig, since 3.2. Optional.
 func (l *Lib) CtxGetCacheConfig() (pconfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pconfigC := bridge.Out[FuncCache](scratch)
 	err = l.Raw().CtxGetCacheConfig(pconfigC)
-	return *pconfigC, err
+	pconfig = *pconfigC
+	scratch.Free()
+	return pconfig, err
 }
 
 // CtxSetCacheConfig calls cuCtxSetCacheConfig.
@@ -587,10 +617,11 @@ func (l *Lib) CtxSetCacheConfig(config FuncCache) error {
 // Export: cuCtxGetApiVersion, since 3.2. Optional.
 func (l *Lib) CtxGetApiVersion(ctx Context) (version uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	versionC := bridge.Out[uint32](scratch)
 	err = l.Raw().CtxGetApiVersion(ctx, versionC)
-	return *versionC, err
+	version = *versionC
+	scratch.Free()
+	return version, err
 }
 
 // CtxGetStreamPriorityRange calls cuCtxGetStreamPriorityRange.
@@ -600,11 +631,13 @@ func (l *Lib) CtxGetApiVersion(ctx Context) (version uint32, err error) {
 // Export: cuCtxGetStreamPriorityRange, since 5.5. Optional.
 func (l *Lib) CtxGetStreamPriorityRange() (leastPriority int, greatestPriority int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	leastPriorityC := bridge.Out[int32](scratch)
 	greatestPriorityC := bridge.Out[int32](scratch)
 	err = l.Raw().CtxGetStreamPriorityRange(leastPriorityC, greatestPriorityC)
-	return int(*leastPriorityC), int(*greatestPriorityC), err
+	leastPriority = int(*leastPriorityC)
+	greatestPriority = int(*greatestPriorityC)
+	scratch.Free()
+	return leastPriority, greatestPriority, err
 }
 
 // CtxResetPersistingL2Cache calls cuCtxResetPersistingL2Cache.
@@ -623,10 +656,11 @@ func (l *Lib) CtxResetPersistingL2Cache() error {
 // Export: cuCtxGetExecAffinity, since 11.4. Optional.
 func (l *Lib) CtxGetExecAffinity(typeArg ExecAffinityType) (pExecAffinity ExecAffinityParam, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pExecAffinityC := bridge.Out[ExecAffinityParam](scratch)
 	err = l.Raw().CtxGetExecAffinity(pExecAffinityC, typeArg)
-	return *pExecAffinityC, err
+	pExecAffinity = *pExecAffinityC
+	scratch.Free()
+	return pExecAffinity, err
 }
 
 // CtxRecordEvent calls cuCtxRecordEvent.
@@ -656,10 +690,11 @@ func (l *Lib) CtxWaitEvent(hCtx Context, hEvent Event) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxAttach(flags uint32) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().CtxAttach(pctxC, flags)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // CtxDetach calls cuCtxDetach.
@@ -684,10 +719,11 @@ func (l *Lib) CtxDetach(ctx Context) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetSharedMemConfig() (pConfig Sharedconfig, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pConfigC := bridge.Out[Sharedconfig](scratch)
 	err = l.Raw().CtxGetSharedMemConfig(pConfigC)
-	return *pConfigC, err
+	pConfig = *pConfigC
+	scratch.Free()
+	return pConfig, err
 }
 
 // CtxSetSharedMemConfig calls cuCtxSetSharedMemConfig.
@@ -711,10 +747,11 @@ func (l *Lib) ModuleLoad(fname string) (module Module, err error) {
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	moduleC := bridge.Out[Module](scratch)
 	err = l.Raw().ModuleLoad(moduleC, scratch.String(fname))
-	return *moduleC, err
+	module = *moduleC
+	scratch.Free()
+	return module, err
 }
 
 // ModuleLoadData calls cuModuleLoadData.
@@ -724,10 +761,11 @@ func (l *Lib) ModuleLoad(fname string) (module Module, err error) {
 // Export: cuModuleLoadData, since 2.0. Optional.
 func (l *Lib) ModuleLoadData(image []byte) (module Module, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	moduleC := bridge.Out[Module](scratch)
 	err = l.Raw().ModuleLoadData(moduleC, unsafe.Pointer(scratch.Image(image)))
-	return *moduleC, err
+	module = *moduleC
+	scratch.Free()
+	return module, err
 }
 
 // ModuleLoadDataEx calls cuModuleLoadDataEx.
@@ -744,10 +782,11 @@ func (l *Lib) ModuleLoadDataEx(image []byte, options []JitOption, optionValues [
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	moduleC := bridge.Out[Module](scratch)
 	err = l.Raw().ModuleLoadDataEx(moduleC, unsafe.Pointer(scratch.Image(image)), uint32(numOptions), bridge.First(options), bridge.First(optionValues))
-	return *moduleC, err
+	module = *moduleC
+	scratch.Free()
+	return module, err
 }
 
 // ModuleLoadFatBinary calls cuModuleLoadFatBinary.
@@ -757,10 +796,11 @@ func (l *Lib) ModuleLoadDataEx(image []byte, options []JitOption, optionValues [
 // Export: cuModuleLoadFatBinary, since 2.0. Optional.
 func (l *Lib) ModuleLoadFatBinary(fatCubin []byte) (module Module, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	moduleC := bridge.Out[Module](scratch)
 	err = l.Raw().ModuleLoadFatBinary(moduleC, unsafe.Pointer(scratch.Image(fatCubin)))
-	return *moduleC, err
+	module = *moduleC
+	scratch.Free()
+	return module, err
 }
 
 // ModuleUnload calls cuModuleUnload.
@@ -779,10 +819,11 @@ func (l *Lib) ModuleUnload(hmod Module) error {
 // Export: cuModuleGetLoadingMode, since 11.7. Optional.
 func (l *Lib) ModuleGetLoadingMode() (mode ModuleLoadingMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	modeC := bridge.Out[ModuleLoadingMode](scratch)
 	err = l.Raw().ModuleGetLoadingMode(modeC)
-	return *modeC, err
+	mode = *modeC
+	scratch.Free()
+	return mode, err
 }
 
 // ModuleGetFunction calls cuModuleGetFunction.
@@ -795,10 +836,11 @@ func (l *Lib) ModuleGetFunction(hmod Module, name string) (hfunc Function, err e
 		return hfunc, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	hfuncC := bridge.Out[Function](scratch)
 	err = l.Raw().ModuleGetFunction(hfuncC, hmod, scratch.String(name))
-	return *hfuncC, err
+	hfunc = *hfuncC
+	scratch.Free()
+	return hfunc, err
 }
 
 // ModuleGetFunctionCount calls cuModuleGetFunctionCount.
@@ -808,10 +850,11 @@ func (l *Lib) ModuleGetFunction(hmod Module, name string) (hfunc Function, err e
 // Export: cuModuleGetFunctionCount, since 12.4. Optional.
 func (l *Lib) ModuleGetFunctionCount(mod Module) (count uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	countC := bridge.Out[uint32](scratch)
 	err = l.Raw().ModuleGetFunctionCount(countC, mod)
-	return *countC, err
+	count = *countC
+	scratch.Free()
+	return count, err
 }
 
 // ModuleEnumerateFunctions calls cuModuleEnumerateFunctions.
@@ -825,7 +868,8 @@ func (l *Lib) ModuleEnumerateFunctions(numFunctions uint32, mod Module) (functio
 	}
 	functionsC := bridge.Buffer[Function](bridge.Size(numFunctions))
 	err = l.Raw().ModuleEnumerateFunctions(bridge.First(functionsC), numFunctions, mod)
-	return functionsC, err
+	functions = functionsC
+	return functions, err
 }
 
 // ModuleGetGlobal calls cuModuleGetGlobal.
@@ -838,12 +882,13 @@ func (l *Lib) ModuleGetGlobal(hmod Module, name string) (dptr DevicePtr, bytes i
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().ModuleGetGlobal(dptrC, bytesC, hmod, scratch.String(name))
+	dptr = *dptrC
 	bytes, err = bridge.Int("cuModuleGetGlobal: bytes", *bytesC, err)
-	return *dptrC, bytes, err
+	scratch.Free()
+	return dptr, bytes, err
 }
 
 // LinkCreate calls cuLinkCreate.
@@ -860,10 +905,11 @@ func (l *Lib) LinkCreate(options []JitOption, optionValues ffi.HostMemory) (stat
 		return stateOut, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	stateOutC := bridge.Out[LinkState](scratch)
 	err = l.Raw().LinkCreate(uint32(numOptions), bridge.First(options), (*ffi.Ptr)(bridge.Pointer(uintptr(optionValues.Ptr()))), stateOutC)
-	return *stateOutC, err
+	stateOut = *stateOutC
+	scratch.Free()
+	return stateOut, err
 }
 
 // LinkAddData calls cuLinkAddData.
@@ -916,11 +962,12 @@ func (l *Lib) LinkAddFile(state LinkState, typeArg JitInputType, path string, op
 // Export: cuLinkComplete, since 5.5. Optional.
 func (l *Lib) LinkComplete(state LinkState) (cubinOut []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	cubinOutC := bridge.Out[ffi.Ptr](scratch)
 	sizeOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().LinkComplete(state, cubinOutC, sizeOutC)
-	return bridge.Clone[byte](*cubinOutC, *sizeOutC), err
+	cubinOut = bridge.Clone[byte](*cubinOutC, *sizeOutC)
+	scratch.Free()
+	return cubinOut, err
 }
 
 // LinkDestroy calls cuLinkDestroy.
@@ -944,10 +991,11 @@ func (l *Lib) ModuleGetTexRef(hmod Module, name string) (pTexRef Texref, err err
 		return pTexRef, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexRefC := bridge.Out[Texref](scratch)
 	err = l.Raw().ModuleGetTexRef(pTexRefC, hmod, scratch.String(name))
-	return *pTexRefC, err
+	pTexRef = *pTexRefC
+	scratch.Free()
+	return pTexRef, err
 }
 
 // ModuleGetSurfRef calls cuModuleGetSurfRef.
@@ -962,10 +1010,11 @@ func (l *Lib) ModuleGetSurfRef(hmod Module, name string) (pSurfRef Surfref, err 
 		return pSurfRef, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pSurfRefC := bridge.Out[Surfref](scratch)
 	err = l.Raw().ModuleGetSurfRef(pSurfRefC, hmod, scratch.String(name))
-	return *pSurfRefC, err
+	pSurfRef = *pSurfRefC
+	scratch.Free()
+	return pSurfRef, err
 }
 
 // LibraryLoadData calls cuLibraryLoadData.
@@ -982,10 +1031,11 @@ func (l *Lib) LibraryLoadData(code []byte, jitOptions []JitOption, jitOptionsVal
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	libraryC := bridge.Out[Library](scratch)
 	err = l.Raw().LibraryLoadData(libraryC, unsafe.Pointer(scratch.Image(code)), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), nil, nil, 0)
-	return *libraryC, err
+	library = *libraryC
+	scratch.Free()
+	return library, err
 }
 
 // LibraryLoadFromFile calls cuLibraryLoadFromFile.
@@ -1012,10 +1062,11 @@ func (l *Lib) LibraryLoadFromFile(fileName string, jitOptions []JitOption, jitOp
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	libraryC := bridge.Out[Library](scratch)
 	err = l.Raw().LibraryLoadFromFile(libraryC, scratch.String(fileName), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), bridge.First(libraryOptions), bridge.First(libraryOptionValues), uint32(numLibraryOptions))
-	return *libraryC, err
+	library = *libraryC
+	scratch.Free()
+	return library, err
 }
 
 // LibraryUnload calls cuLibraryUnload.
@@ -1037,10 +1088,11 @@ func (l *Lib) LibraryGetKernel(library Library, name string) (pKernel Kernel, er
 		return pKernel, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pKernelC := bridge.Out[Kernel](scratch)
 	err = l.Raw().LibraryGetKernel(pKernelC, library, scratch.String(name))
-	return *pKernelC, err
+	pKernel = *pKernelC
+	scratch.Free()
+	return pKernel, err
 }
 
 // LibraryGetKernelCount calls cuLibraryGetKernelCount.
@@ -1050,10 +1102,11 @@ func (l *Lib) LibraryGetKernel(library Library, name string) (pKernel Kernel, er
 // Export: cuLibraryGetKernelCount, since 12.4. Optional.
 func (l *Lib) LibraryGetKernelCount(lib Library) (count uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	countC := bridge.Out[uint32](scratch)
 	err = l.Raw().LibraryGetKernelCount(countC, lib)
-	return *countC, err
+	count = *countC
+	scratch.Free()
+	return count, err
 }
 
 // LibraryEnumerateKernels calls cuLibraryEnumerateKernels.
@@ -1067,7 +1120,8 @@ func (l *Lib) LibraryEnumerateKernels(numKernels uint32, lib Library) (kernels [
 	}
 	kernelsC := bridge.Buffer[Kernel](bridge.Size(numKernels))
 	err = l.Raw().LibraryEnumerateKernels(bridge.First(kernelsC), numKernels, lib)
-	return kernelsC, err
+	kernels = kernelsC
+	return kernels, err
 }
 
 // LibraryGetModule calls cuLibraryGetModule.
@@ -1077,10 +1131,11 @@ func (l *Lib) LibraryEnumerateKernels(numKernels uint32, lib Library) (kernels [
 // Export: cuLibraryGetModule, since 12.0. Optional.
 func (l *Lib) LibraryGetModule(library Library) (pMod Module, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pModC := bridge.Out[Module](scratch)
 	err = l.Raw().LibraryGetModule(pModC, library)
-	return *pModC, err
+	pMod = *pModC
+	scratch.Free()
+	return pMod, err
 }
 
 // KernelGetFunction calls cuKernelGetFunction.
@@ -1090,10 +1145,11 @@ func (l *Lib) LibraryGetModule(library Library) (pMod Module, err error) {
 // Export: cuKernelGetFunction, since 12.0. Optional.
 func (l *Lib) KernelGetFunction(kernel Kernel) (pFunc Function, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pFuncC := bridge.Out[Function](scratch)
 	err = l.Raw().KernelGetFunction(pFuncC, kernel)
-	return *pFuncC, err
+	pFunc = *pFuncC
+	scratch.Free()
+	return pFunc, err
 }
 
 // KernelGetLibrary calls cuKernelGetLibrary.
@@ -1103,10 +1159,11 @@ func (l *Lib) KernelGetFunction(kernel Kernel) (pFunc Function, err error) {
 // Export: cuKernelGetLibrary, since 12.5. Optional.
 func (l *Lib) KernelGetLibrary(kernel Kernel) (pLib Library, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pLibC := bridge.Out[Library](scratch)
 	err = l.Raw().KernelGetLibrary(pLibC, kernel)
-	return *pLibC, err
+	pLib = *pLibC
+	scratch.Free()
+	return pLib, err
 }
 
 // LibraryGetGlobal calls cuLibraryGetGlobal.
@@ -1119,12 +1176,13 @@ func (l *Lib) LibraryGetGlobal(library Library, name string) (dptr DevicePtr, by
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetGlobal(dptrC, bytesC, library, scratch.String(name))
+	dptr = *dptrC
 	bytes, err = bridge.Int("cuLibraryGetGlobal: bytes", *bytesC, err)
-	return *dptrC, bytes, err
+	scratch.Free()
+	return dptr, bytes, err
 }
 
 // LibraryGetManaged calls cuLibraryGetManaged.
@@ -1137,12 +1195,13 @@ func (l *Lib) LibraryGetManaged(library Library, name string) (dptr DevicePtr, b
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetManaged(dptrC, bytesC, library, scratch.String(name))
+	dptr = *dptrC
 	bytes, err = bridge.Int("cuLibraryGetManaged: bytes", *bytesC, err)
-	return *dptrC, bytes, err
+	scratch.Free()
+	return dptr, bytes, err
 }
 
 // LibraryGetUnifiedFunction calls cuLibraryGetUnifiedFunction.
@@ -1155,10 +1214,11 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 		return fptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	fptrC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().LibraryGetUnifiedFunction(fptrC, library, scratch.String(symbol))
-	return *fptrC, err
+	fptr = *fptrC
+	scratch.Free()
+	return fptr, err
 }
 
 // KernelGetAttribute calls cuKernelGetAttribute.
@@ -1168,10 +1228,11 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 // Export: cuKernelGetAttribute, since 12.0. Optional.
 func (l *Lib) KernelGetAttribute(attrib FunctionAttribute, kernel Kernel, dev Device) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	piC := bridge.Out[int32](scratch)
 	err = l.Raw().KernelGetAttribute(piC, attrib, kernel, dev)
-	return int(*piC), err
+	pi = int(*piC)
+	scratch.Free()
+	return pi, err
 }
 
 // KernelSetAttribute calls cuKernelSetAttribute.
@@ -1204,10 +1265,11 @@ func (l *Lib) KernelGetName(hfunc Kernel) (name string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nameC := bridge.Out[*byte](scratch)
 	err = l.Raw().KernelGetName(nameC, hfunc)
-	return ffi.GoString(*nameC), err
+	name = ffi.GoString(*nameC)
+	scratch.Free()
+	return name, err
 }
 
 // KernelGetParamInfo calls cuKernelGetParamInfo.
@@ -1220,12 +1282,12 @@ func (l *Lib) KernelGetParamInfo(kernel Kernel, paramIndex int) (paramOffset int
 		return paramOffset, paramSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramOffsetC := bridge.Out[uint64](scratch)
 	paramSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().KernelGetParamInfo(kernel, uint64(paramIndex), paramOffsetC, paramSizeC)
 	paramOffset, err = bridge.Int("cuKernelGetParamInfo: paramOffset", *paramOffsetC, err)
 	paramSize, err = bridge.Int("cuKernelGetParamInfo: paramSize", *paramSizeC, err)
+	scratch.Free()
 	return paramOffset, paramSize, err
 }
 
@@ -1236,10 +1298,10 @@ func (l *Lib) KernelGetParamInfo(kernel Kernel, paramIndex int) (paramOffset int
 // Export: cuKernelGetParamCount, since 13.2. Optional.
 func (l *Lib) KernelGetParamCount(kernel Kernel) (paramCount int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramCountC := bridge.Out[uint64](scratch)
 	err = l.Raw().KernelGetParamCount(kernel, paramCountC)
 	paramCount, err = bridge.Int("cuKernelGetParamCount: paramCount", *paramCountC, err)
+	scratch.Free()
 	return paramCount, err
 }
 
@@ -1250,12 +1312,12 @@ func (l *Lib) KernelGetParamCount(kernel Kernel) (paramCount int, err error) {
 // Export: cuMemGetInfo_v2, since 3.2. Optional.
 func (l *Lib) MemGetInfo() (free int, total int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	freeC := bridge.Out[uint64](scratch)
 	totalC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetInfo(freeC, totalC)
 	free, err = bridge.Int("cuMemGetInfo: free", *freeC, err)
 	total, err = bridge.Int("cuMemGetInfo: total", *totalC, err)
+	scratch.Free()
 	return free, total, err
 }
 
@@ -1269,10 +1331,11 @@ func (l *Lib) MemAlloc(bytesize int) (dptr DevicePtr, err error) {
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemAlloc(dptrC, uint64(bytesize))
-	return *dptrC, err
+	dptr = *dptrC
+	scratch.Free()
+	return dptr, err
 }
 
 // MemAllocPitch calls cuMemAllocPitch.
@@ -1288,12 +1351,13 @@ func (l *Lib) MemAllocPitch(widthInBytes int, height int, elementSizeBytes uint3
 		return dptr, pPitch, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	pPitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemAllocPitch(dptrC, pPitchC, uint64(widthInBytes), uint64(height), elementSizeBytes)
+	dptr = *dptrC
 	pPitch, err = bridge.Int("cuMemAllocPitch: pPitch", *pPitchC, err)
-	return *dptrC, pPitch, err
+	scratch.Free()
+	return dptr, pPitch, err
 }
 
 // MemFree calls cuMemFree.
@@ -1312,12 +1376,13 @@ func (l *Lib) MemFree(dptr DevicePtr) error {
 // Export: cuMemGetAddressRange_v2, since 3.2. Optional.
 func (l *Lib) MemGetAddressRange(dptr DevicePtr) (pbase DevicePtr, psize int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pbaseC := bridge.Out[DevicePtr](scratch)
 	psizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAddressRange(pbaseC, psizeC, dptr)
+	pbase = *pbaseC
 	psize, err = bridge.Int("cuMemGetAddressRange: psize", *psizeC, err)
-	return *pbaseC, psize, err
+	scratch.Free()
+	return pbase, psize, err
 }
 
 // MemAllocHost calls cuMemAllocHost.
@@ -1330,10 +1395,11 @@ func (l *Lib) MemAllocHost(bytesize int) (pp ffi.HostMemory, err error) {
 		return pp, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ppC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MemAllocHost(ppC, uint64(bytesize))
-	return ffi.HostMemoryAt(*ppC, bytesize), err
+	pp = ffi.HostMemoryAt(*ppC, bytesize)
+	scratch.Free()
+	return pp, err
 }
 
 // MemFreeHost calls cuMemFreeHost.
@@ -1355,10 +1421,11 @@ func (l *Lib) MemHostAlloc(bytesize int, flags uint32) (pp ffi.HostMemory, err e
 		return pp, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ppC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MemHostAlloc(ppC, uint64(bytesize), flags)
-	return ffi.HostMemoryAt(*ppC, bytesize), err
+	pp = ffi.HostMemoryAt(*ppC, bytesize)
+	scratch.Free()
+	return pp, err
 }
 
 // MemHostGetDevicePointer calls cuMemHostGetDevicePointer.
@@ -1368,10 +1435,11 @@ func (l *Lib) MemHostAlloc(bytesize int, flags uint32) (pp ffi.HostMemory, err e
 // Export: cuMemHostGetDevicePointer_v2, since 3.2.
 func (l *Lib) MemHostGetDevicePointer(p ffi.HostMemory, flags uint32) (pdptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pdptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemHostGetDevicePointer(pdptrC, bridge.Pointer(uintptr(p.Ptr())), flags)
-	return *pdptrC, err
+	pdptr = *pdptrC
+	scratch.Free()
+	return pdptr, err
 }
 
 // MemHostGetFlags calls cuMemHostGetFlags.
@@ -1381,10 +1449,11 @@ func (l *Lib) MemHostGetDevicePointer(p ffi.HostMemory, flags uint32) (pdptr Dev
 // Export: cuMemHostGetFlags, since 2.3. Optional.
 func (l *Lib) MemHostGetFlags(p ffi.HostMemory) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pFlagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().MemHostGetFlags(pFlagsC, bridge.Pointer(uintptr(p.Ptr())))
-	return *pFlagsC, err
+	pFlags = *pFlagsC
+	scratch.Free()
+	return pFlags, err
 }
 
 // MemAllocManaged calls cuMemAllocManaged.
@@ -1397,10 +1466,11 @@ func (l *Lib) MemAllocManaged(bytesize int, flags MemAttachFlags) (dptr DevicePt
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemAllocManaged(dptrC, uint64(bytesize), uint32(flags))
-	return *dptrC, err
+	dptr = *dptrC
+	scratch.Free()
+	return dptr, err
 }
 
 // DeviceRegisterAsyncNotification calls cuDeviceRegisterAsyncNotification.
@@ -1412,7 +1482,6 @@ func (l *Lib) MemAllocManaged(bytesize int, flags MemAttachFlags) (dptr DevicePt
 // Export: cuDeviceRegisterAsyncNotification, since 12.4. Optional.
 func (l *Lib) DeviceRegisterAsyncNotification(device Device, callbackFunc func(info *AsyncNotificationInfo, callback AsyncCallbackHandle)) (installed *ffi.Callback, callback AsyncCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	callbackC := bridge.Out[AsyncCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 2}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -1424,7 +1493,10 @@ func (l *Lib) DeviceRegisterAsyncNotification(device Device, callbackFunc func(i
 		}
 	}
 	err = l.Raw().DeviceRegisterAsyncNotification(device, AsyncCallback(installed.Func()), installed.Data(), callbackC)
-	return bridge.Installed(installed, err), *callbackC, err
+	installed = bridge.Installed(installed, err)
+	callback = *callbackC
+	scratch.Free()
+	return installed, callback, err
 }
 
 // DeviceUnregisterAsyncNotification calls cuDeviceUnregisterAsyncNotification.
@@ -1446,10 +1518,11 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (dev Device, err error) {
 		return dev, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devC := bridge.Out[Device](scratch)
 	err = l.Raw().DeviceGetByPCIBusId(devC, scratch.String(pciBusId))
-	return *devC, err
+	dev = *devC
+	scratch.Free()
+	return dev, err
 }
 
 // DeviceGetPCIBusId calls cuDeviceGetPCIBusId.
@@ -1459,10 +1532,11 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (dev Device, err error) {
 // Export: cuDeviceGetPCIBusId, since 4.1. Optional.
 func (l *Lib) DeviceGetPCIBusId(dev Device) (pciBusId string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pciBusIdC := scratch.Bytes(32)
 	err = l.Raw().DeviceGetPCIBusId(bridge.First(pciBusIdC), 32, dev)
-	return ffi.Text(pciBusIdC), err
+	pciBusId = ffi.Text(pciBusIdC)
+	scratch.Free()
+	return pciBusId, err
 }
 
 // IpcGetEventHandle calls cuIpcGetEventHandle.
@@ -1472,10 +1546,11 @@ func (l *Lib) DeviceGetPCIBusId(dev Device) (pciBusId string, err error) {
 // Export: cuIpcGetEventHandle, since 4.1. Optional.
 func (l *Lib) IpcGetEventHandle(event Event) (pHandle IpcEventHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleC := bridge.Out[IpcEventHandle](scratch)
 	err = l.Raw().IpcGetEventHandle(pHandleC, event)
-	return *pHandleC, err
+	pHandle = *pHandleC
+	scratch.Free()
+	return pHandle, err
 }
 
 // IpcOpenEventHandle calls cuIpcOpenEventHandle.
@@ -1485,10 +1560,11 @@ func (l *Lib) IpcGetEventHandle(event Event) (pHandle IpcEventHandle, err error)
 // Export: cuIpcOpenEventHandle, since 4.1. Optional.
 func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (phEvent Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phEventC := bridge.Out[Event](scratch)
 	err = l.Raw().IpcOpenEventHandle(phEventC, handle)
-	return *phEventC, err
+	phEvent = *phEventC
+	scratch.Free()
+	return phEvent, err
 }
 
 // IpcGetMemHandle calls cuIpcGetMemHandle.
@@ -1498,10 +1574,11 @@ func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (phEvent Event, err erro
 // Export: cuIpcGetMemHandle, since 4.1. Optional.
 func (l *Lib) IpcGetMemHandle(dptr DevicePtr) (pHandle IpcMemHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleC := bridge.Out[IpcMemHandle](scratch)
 	err = l.Raw().IpcGetMemHandle(pHandleC, dptr)
-	return *pHandleC, err
+	pHandle = *pHandleC
+	scratch.Free()
+	return pHandle, err
 }
 
 // IpcOpenMemHandle calls cuIpcOpenMemHandle.
@@ -1511,10 +1588,11 @@ func (l *Lib) IpcGetMemHandle(dptr DevicePtr) (pHandle IpcMemHandle, err error) 
 // Export: cuIpcOpenMemHandle_v2, since 11.0. Optional.
 func (l *Lib) IpcOpenMemHandle(handle IpcMemHandle, flags IpcMemFlags) (pdptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pdptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().IpcOpenMemHandle(pdptrC, handle, uint32(flags))
-	return *pdptrC, err
+	pdptr = *pdptrC
+	scratch.Free()
+	return pdptr, err
 }
 
 // IpcCloseMemHandle calls cuIpcCloseMemHandle.
@@ -1838,10 +1916,10 @@ func (l *Lib) MemcpyBatchAsync(dsts []DevicePtr, srcs []DevicePtr, sizes []uint6
 		return failIdx, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	failIdxC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemcpyBatchAsync(bridge.First(dsts), bridge.First(srcs), bridge.First(sizes), uint64(count), bridge.First(attrs), bridge.First(attrsIdxs), uint64(numAttrs), failIdxC, hStream)
 	failIdx, err = bridge.Int("cuMemcpyBatchAsync: failIdx", *failIdxC, err)
+	scratch.Free()
 	return failIdx, err
 }
 
@@ -1873,10 +1951,10 @@ func (l *Lib) MemcpyBatchAsyncV2(dsts []DevicePtr, srcs []DevicePtr, sizes []uin
 func (l *Lib) Memcpy3DBatchAsync(opList []Memcpy3DBatchOp, flags uint64, hStream Stream) (failIdx int, err error) {
 	numOps := len(opList)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	failIdxC := bridge.Out[uint64](scratch)
 	err = l.Raw().Memcpy3DBatchAsync(uint64(numOps), bridge.First(opList), failIdxC, flags, hStream)
 	failIdx, err = bridge.Int("cuMemcpy3DBatchAsync: failIdx", *failIdxC, err)
+	scratch.Free()
 	return failIdx, err
 }
 
@@ -2098,10 +2176,11 @@ func (l *Lib) MemsetD2D32Async(dstDevice DevicePtr, dstPitch int, ui uint32, wid
 // Export: cuArrayCreate_v2, since 3.2. Optional.
 func (l *Lib) ArrayCreate(pAllocateArray *ArrayDescriptor) (pHandle Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleC := bridge.Out[Array](scratch)
 	err = l.Raw().ArrayCreate(pHandleC, pAllocateArray)
-	return *pHandleC, err
+	pHandle = *pHandleC
+	scratch.Free()
+	return pHandle, err
 }
 
 // ArrayGetDescriptor calls cuArrayGetDescriptor.
@@ -2111,10 +2190,11 @@ func (l *Lib) ArrayCreate(pAllocateArray *ArrayDescriptor) (pHandle Array, err e
 // Export: cuArrayGetDescriptor_v2, since 3.2. Optional.
 func (l *Lib) ArrayGetDescriptor(hArray Array) (pArrayDescriptor ArrayDescriptor, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pArrayDescriptorC := bridge.Out[ArrayDescriptor](scratch)
 	err = l.Raw().ArrayGetDescriptor(pArrayDescriptorC, hArray)
-	return *pArrayDescriptorC, err
+	pArrayDescriptor = *pArrayDescriptorC
+	scratch.Free()
+	return pArrayDescriptor, err
 }
 
 // ArrayGetSparseProperties calls cuArrayGetSparseProperties.
@@ -2124,10 +2204,11 @@ func (l *Lib) ArrayGetDescriptor(hArray Array) (pArrayDescriptor ArrayDescriptor
 // Export: cuArrayGetSparseProperties, since 11.1. Optional.
 func (l *Lib) ArrayGetSparseProperties(array Array) (sparseProperties ArraySparseProperties, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sparsePropertiesC := bridge.Out[ArraySparseProperties](scratch)
 	err = l.Raw().ArrayGetSparseProperties(sparsePropertiesC, array)
-	return *sparsePropertiesC, err
+	sparseProperties = *sparsePropertiesC
+	scratch.Free()
+	return sparseProperties, err
 }
 
 // MipmappedArrayGetSparseProperties calls cuMipmappedArrayGetSparseProperties.
@@ -2137,10 +2218,11 @@ func (l *Lib) ArrayGetSparseProperties(array Array) (sparseProperties ArraySpars
 // Export: cuMipmappedArrayGetSparseProperties, since 11.1. Optional.
 func (l *Lib) MipmappedArrayGetSparseProperties(mipmap MipmappedArray) (sparseProperties ArraySparseProperties, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sparsePropertiesC := bridge.Out[ArraySparseProperties](scratch)
 	err = l.Raw().MipmappedArrayGetSparseProperties(sparsePropertiesC, mipmap)
-	return *sparsePropertiesC, err
+	sparseProperties = *sparsePropertiesC
+	scratch.Free()
+	return sparseProperties, err
 }
 
 // ArrayGetMemoryRequirements calls cuArrayGetMemoryRequirements.
@@ -2150,10 +2232,11 @@ func (l *Lib) MipmappedArrayGetSparseProperties(mipmap MipmappedArray) (sparsePr
 // Export: cuArrayGetMemoryRequirements, since 11.6. Optional.
 func (l *Lib) ArrayGetMemoryRequirements(array Array, device Device) (memoryRequirements ArrayMemoryRequirements, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memoryRequirementsC := bridge.Out[ArrayMemoryRequirements](scratch)
 	err = l.Raw().ArrayGetMemoryRequirements(memoryRequirementsC, array, device)
-	return *memoryRequirementsC, err
+	memoryRequirements = *memoryRequirementsC
+	scratch.Free()
+	return memoryRequirements, err
 }
 
 // MipmappedArrayGetMemoryRequirements calls cuMipmappedArrayGetMemoryRequirements.
@@ -2163,10 +2246,11 @@ func (l *Lib) ArrayGetMemoryRequirements(array Array, device Device) (memoryRequ
 // Export: cuMipmappedArrayGetMemoryRequirements, since 11.6. Optional.
 func (l *Lib) MipmappedArrayGetMemoryRequirements(mipmap MipmappedArray, device Device) (memoryRequirements ArrayMemoryRequirements, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memoryRequirementsC := bridge.Out[ArrayMemoryRequirements](scratch)
 	err = l.Raw().MipmappedArrayGetMemoryRequirements(memoryRequirementsC, mipmap, device)
-	return *memoryRequirementsC, err
+	memoryRequirements = *memoryRequirementsC
+	scratch.Free()
+	return memoryRequirements, err
 }
 
 // ArrayGetPlane calls cuArrayGetPlane.
@@ -2176,10 +2260,11 @@ func (l *Lib) MipmappedArrayGetMemoryRequirements(mipmap MipmappedArray, device 
 // Export: cuArrayGetPlane, since 11.2. Optional.
 func (l *Lib) ArrayGetPlane(hArray Array, planeIdx uint32) (pPlaneArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pPlaneArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().ArrayGetPlane(pPlaneArrayC, hArray, planeIdx)
-	return *pPlaneArrayC, err
+	pPlaneArray = *pPlaneArrayC
+	scratch.Free()
+	return pPlaneArray, err
 }
 
 // ArrayDestroy calls cuArrayDestroy.
@@ -2198,10 +2283,11 @@ func (l *Lib) ArrayDestroy(hArray Array) error {
 // Export: cuArray3DCreate_v2, since 3.2. Optional.
 func (l *Lib) Array3DCreate(pAllocateArray *Array3DDescriptor) (pHandle Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleC := bridge.Out[Array](scratch)
 	err = l.Raw().Array3DCreate(pHandleC, pAllocateArray)
-	return *pHandleC, err
+	pHandle = *pHandleC
+	scratch.Free()
+	return pHandle, err
 }
 
 // Array3DGetDescriptor calls cuArray3DGetDescriptor.
@@ -2211,10 +2297,11 @@ func (l *Lib) Array3DCreate(pAllocateArray *Array3DDescriptor) (pHandle Array, e
 // Export: cuArray3DGetDescriptor_v2, since 3.2. Optional.
 func (l *Lib) Array3DGetDescriptor(hArray Array) (pArrayDescriptor Array3DDescriptor, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pArrayDescriptorC := bridge.Out[Array3DDescriptor](scratch)
 	err = l.Raw().Array3DGetDescriptor(pArrayDescriptorC, hArray)
-	return *pArrayDescriptorC, err
+	pArrayDescriptor = *pArrayDescriptorC
+	scratch.Free()
+	return pArrayDescriptor, err
 }
 
 // MipmappedArrayCreate calls cuMipmappedArrayCreate.
@@ -2224,10 +2311,11 @@ func (l *Lib) Array3DGetDescriptor(hArray Array) (pArrayDescriptor Array3DDescri
 // Export: cuMipmappedArrayCreate, since 5.0. Optional.
 func (l *Lib) MipmappedArrayCreate(pMipmappedArrayDesc *Array3DDescriptor, numMipmapLevels uint32) (pHandle MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().MipmappedArrayCreate(pHandleC, pMipmappedArrayDesc, numMipmapLevels)
-	return *pHandleC, err
+	pHandle = *pHandleC
+	scratch.Free()
+	return pHandle, err
 }
 
 // MipmappedArrayGetLevel calls cuMipmappedArrayGetLevel.
@@ -2237,10 +2325,11 @@ func (l *Lib) MipmappedArrayCreate(pMipmappedArrayDesc *Array3DDescriptor, numMi
 // Export: cuMipmappedArrayGetLevel, since 5.0. Optional.
 func (l *Lib) MipmappedArrayGetLevel(hMipmappedArray MipmappedArray, level uint32) (pLevelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pLevelArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().MipmappedArrayGetLevel(pLevelArrayC, hMipmappedArray, level)
-	return *pLevelArrayC, err
+	pLevelArray = *pLevelArrayC
+	scratch.Free()
+	return pLevelArray, err
 }
 
 // MipmappedArrayDestroy calls cuMipmappedArrayDestroy.
@@ -2262,10 +2351,11 @@ func (l *Lib) MemGetHandleForAddressRangeDmaBufFd(dptr DevicePtr, size int, flag
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[int32](scratch)
 	err = l.Raw().MemGetHandleForAddressRange(unsafe.Pointer(handleC), dptr, uint64(size), MemRangeHandleType(MemRangeHandleTypeDmaBufFd), uint64(flags))
-	return int(*handleC), err
+	handle = int(*handleC)
+	scratch.Free()
+	return handle, err
 }
 
 // MemBatchDecompressAsync calls cuMemBatchDecompressAsync.
@@ -2276,10 +2366,10 @@ func (l *Lib) MemGetHandleForAddressRangeDmaBufFd(dptr DevicePtr, size int, flag
 func (l *Lib) MemBatchDecompressAsync(paramsArray []MemDecompressParams, flags uint32, stream Stream) (errorIndex int, err error) {
 	count := len(paramsArray)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	errorIndexC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemBatchDecompressAsync(bridge.First(paramsArray), uint64(count), flags, errorIndexC, stream)
 	errorIndex, err = bridge.Int("cuMemBatchDecompressAsync: errorIndex", *errorIndexC, err)
+	scratch.Free()
 	return errorIndex, err
 }
 
@@ -2296,10 +2386,11 @@ func (l *Lib) MemAddressReserve(size int, alignment int, addr DevicePtr, flags u
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemAddressReserve(ptrC, uint64(size), uint64(alignment), addr, flags)
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // MemAddressFree calls cuMemAddressFree.
@@ -2324,10 +2415,11 @@ func (l *Lib) MemCreate(size int, prop *MemAllocationProp, flags uint64) (handle
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemCreate(handleC, uint64(size), prop, flags)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // MemRelease calls cuMemRelease.
@@ -2399,10 +2491,11 @@ func (l *Lib) MemSetAccess(ptr DevicePtr, size int, desc []MemAccessDesc) error 
 // Export: cuMemGetAccess, since 10.2. Optional.
 func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAccess(flagsC, location, ptr)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // MemExportToShareableHandlePosixFileDescriptor calls cuMemExportToShareableHandle with
@@ -2413,10 +2506,11 @@ func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, 
 // Export: cuMemExportToShareableHandle, since 10.2. Optional.
 func (l *Lib) MemExportToShareableHandlePosixFileDescriptor(handle MemGenericAllocationHandle, flags uint64) (shareableHandle int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareableHandleC := bridge.Out[int32](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
-	return int(*shareableHandleC), err
+	shareableHandle = int(*shareableHandleC)
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemExportToShareableHandleWin32 calls cuMemExportToShareableHandle with CU_MEM_HANDLE_TYPE_WIN32.
@@ -2426,10 +2520,11 @@ func (l *Lib) MemExportToShareableHandlePosixFileDescriptor(handle MemGenericAll
 // Export: cuMemExportToShareableHandle, since 10.2. Optional.
 func (l *Lib) MemExportToShareableHandleWin32(handle MemGenericAllocationHandle, flags uint64) (shareableHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32), flags)
-	return *shareableHandleC, err
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemExportToShareableHandleWin32Kmt calls cuMemExportToShareableHandle with CU_MEM_HANDLE_TYPE_WIN32_KMT.
@@ -2439,10 +2534,11 @@ func (l *Lib) MemExportToShareableHandleWin32(handle MemGenericAllocationHandle,
 // Export: cuMemExportToShareableHandle, since 10.2. Optional.
 func (l *Lib) MemExportToShareableHandleWin32Kmt(handle MemGenericAllocationHandle, flags uint64) (shareableHandle uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareableHandleC := bridge.Out[uint32](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
-	return *shareableHandleC, err
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemExportToShareableHandleFabric calls cuMemExportToShareableHandle with CU_MEM_HANDLE_TYPE_FABRIC.
@@ -2452,10 +2548,11 @@ func (l *Lib) MemExportToShareableHandleWin32Kmt(handle MemGenericAllocationHand
 // Export: cuMemExportToShareableHandle, since 10.2. Optional.
 func (l *Lib) MemExportToShareableHandleFabric(handle MemGenericAllocationHandle, flags uint64) (shareableHandle MemFabricHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareableHandleC := bridge.Out[MemFabricHandle](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeFabric), flags)
-	return *shareableHandleC, err
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemImportFromShareableHandle calls cuMemImportFromShareableHandle.
@@ -2465,10 +2562,11 @@ func (l *Lib) MemExportToShareableHandleFabric(handle MemGenericAllocationHandle
 // Export: cuMemImportFromShareableHandle, since 10.2. Optional.
 func (l *Lib) MemImportFromShareableHandle(osHandle ffi.Ptr, shHandleType MemAllocationHandleType) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemImportFromShareableHandle(handleC, osHandle, shHandleType)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // MemGetAllocationGranularity calls cuMemGetAllocationGranularity.
@@ -2478,10 +2576,10 @@ func (l *Lib) MemImportFromShareableHandle(osHandle ffi.Ptr, shHandleType MemAll
 // Export: cuMemGetAllocationGranularity, since 10.2. Optional.
 func (l *Lib) MemGetAllocationGranularity(prop *MemAllocationProp, option MemAllocationGranularityFlags) (granularity int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	granularityC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAllocationGranularity(granularityC, prop, option)
 	granularity, err = bridge.Int("cuMemGetAllocationGranularity: granularity", *granularityC, err)
+	scratch.Free()
 	return granularity, err
 }
 
@@ -2492,10 +2590,11 @@ func (l *Lib) MemGetAllocationGranularity(prop *MemAllocationProp, option MemAll
 // Export: cuMemGetAllocationPropertiesFromHandle, since 10.2. Optional.
 func (l *Lib) MemGetAllocationPropertiesFromHandle(handle MemGenericAllocationHandle) (prop MemAllocationProp, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	propC := bridge.Out[MemAllocationProp](scratch)
 	err = l.Raw().MemGetAllocationPropertiesFromHandle(propC, handle)
-	return *propC, err
+	prop = *propC
+	scratch.Free()
+	return prop, err
 }
 
 // MemRetainAllocationHandle calls cuMemRetainAllocationHandle.
@@ -2505,10 +2604,11 @@ func (l *Lib) MemGetAllocationPropertiesFromHandle(handle MemGenericAllocationHa
 // Export: cuMemRetainAllocationHandle, since 11.0. Optional.
 func (l *Lib) MemRetainAllocationHandle(addr DevicePtr) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemRetainAllocationHandle(handleC, addr)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // MemFreeAsync calls cuMemFreeAsync.
@@ -2530,10 +2630,11 @@ func (l *Lib) MemAllocAsync(bytesize int, hStream Stream) (dptr DevicePtr, err e
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemAllocAsync(dptrC, uint64(bytesize), hStream)
-	return *dptrC, err
+	dptr = *dptrC
+	scratch.Free()
+	return dptr, err
 }
 
 // MemPoolTrimTo calls cuMemPoolTrimTo.
@@ -2625,10 +2726,11 @@ func (l *Lib) MemPoolSetAttributeUsedMemHigh(pool MemoryPool, value uint64) erro
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReuseFollowEventDependencies), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReuseAllowOpportunistic calls cuMemPoolGetAttribute with
@@ -2639,10 +2741,11 @@ func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(pool MemoryPool) (
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowOpportunistic), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReuseAllowInternalDependencies calls cuMemPoolGetAttribute with
@@ -2653,10 +2756,11 @@ func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(pool MemoryPool) (value
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowInternalDependencies), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReleaseThreshold calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_RELEASE_THRESHOLD.
@@ -2666,10 +2770,11 @@ func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(pool MemoryPool)
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReleaseThreshold(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReleaseThreshold), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReservedMemCurrent calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT.
@@ -2679,10 +2784,11 @@ func (l *Lib) MemPoolGetAttributeReleaseThreshold(pool MemoryPool) (value uint64
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemCurrent(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReservedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReservedMemHigh calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH.
@@ -2692,10 +2798,11 @@ func (l *Lib) MemPoolGetAttributeReservedMemCurrent(pool MemoryPool) (value uint
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemHigh(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReservedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeUsedMemCurrent calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_USED_MEM_CURRENT.
@@ -2705,10 +2812,11 @@ func (l *Lib) MemPoolGetAttributeReservedMemHigh(pool MemoryPool) (value uint64,
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemCurrent(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrUsedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeUsedMemHigh calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_USED_MEM_HIGH.
@@ -2718,10 +2826,11 @@ func (l *Lib) MemPoolGetAttributeUsedMemCurrent(pool MemoryPool) (value uint64, 
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemHigh(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrUsedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeAllocationType calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_ALLOCATION_TYPE.
@@ -2731,10 +2840,11 @@ func (l *Lib) MemPoolGetAttributeUsedMemHigh(pool MemoryPool) (value uint64, err
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeAllocationType(pool MemoryPool) (value MemAllocationType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MemAllocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrAllocationType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeExportHandleTypes calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_EXPORT_HANDLE_TYPES.
@@ -2744,10 +2854,11 @@ func (l *Lib) MemPoolGetAttributeAllocationType(pool MemoryPool) (value MemAlloc
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeExportHandleTypes(pool MemoryPool) (value MemAllocationHandleType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MemAllocationHandleType](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrExportHandleTypes), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeLocationId calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_LOCATION_ID.
@@ -2757,10 +2868,11 @@ func (l *Lib) MemPoolGetAttributeExportHandleTypes(pool MemoryPool) (value MemAl
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeLocationId(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrLocationId), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeLocationType calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_LOCATION_TYPE.
@@ -2770,10 +2882,11 @@ func (l *Lib) MemPoolGetAttributeLocationId(pool MemoryPool) (value int, err err
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeLocationType(pool MemoryPool) (value MemLocationType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MemLocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrLocationType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeMaxPoolSize calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_MAX_POOL_SIZE.
@@ -2783,10 +2896,11 @@ func (l *Lib) MemPoolGetAttributeLocationType(pool MemoryPool) (value MemLocatio
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeMaxPoolSize(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrMaxPoolSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeHwDecompressEnabled calls cuMemPoolGetAttribute with CU_MEMPOOL_ATTR_HW_DECOMPRESS_ENABLED.
@@ -2796,10 +2910,11 @@ func (l *Lib) MemPoolGetAttributeMaxPoolSize(pool MemoryPool) (value uint64, err
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeHwDecompressEnabled(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrHwDecompressEnabled), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolSetAccess calls cuMemPoolSetAccess.
@@ -2819,10 +2934,11 @@ func (l *Lib) MemPoolSetAccess(pool MemoryPool, mapArg []MemAccessDesc) error {
 // Export: cuMemPoolGetAccess, since 11.2. Optional.
 func (l *Lib) MemPoolGetAccess(memPool MemoryPool, location *MemLocation) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[MemAccessFlags](scratch)
 	err = l.Raw().MemPoolGetAccess(flagsC, memPool, location)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // MemPoolCreate calls cuMemPoolCreate.
@@ -2832,10 +2948,11 @@ func (l *Lib) MemPoolGetAccess(memPool MemoryPool, location *MemLocation) (flags
 // Export: cuMemPoolCreate, since 11.2. Optional.
 func (l *Lib) MemPoolCreate(poolProps *MemPoolProps) (pool MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	poolC := bridge.Out[MemoryPool](scratch)
 	err = l.Raw().MemPoolCreate(poolC, poolProps)
-	return *poolC, err
+	pool = *poolC
+	scratch.Free()
+	return pool, err
 }
 
 // MemPoolDestroy calls cuMemPoolDestroy.
@@ -2854,10 +2971,11 @@ func (l *Lib) MemPoolDestroy(pool MemoryPool) error {
 // Export: cuMemGetDefaultMemPool, since 13.0. Optional.
 func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationType) (poolOut MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	poolOutC := bridge.Out[MemoryPool](scratch)
 	err = l.Raw().MemGetDefaultMemPool(poolOutC, location, typeArg)
-	return *poolOutC, err
+	poolOut = *poolOutC
+	scratch.Free()
+	return poolOut, err
 }
 
 // MemGetMemPool calls cuMemGetMemPool.
@@ -2867,10 +2985,11 @@ func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationT
 // Export: cuMemGetMemPool, since 13.0. Optional.
 func (l *Lib) MemGetMemPool(location *MemLocation, typeArg MemAllocationType) (pool MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	poolC := bridge.Out[MemoryPool](scratch)
 	err = l.Raw().MemGetMemPool(poolC, location, typeArg)
-	return *poolC, err
+	pool = *poolC
+	scratch.Free()
+	return pool, err
 }
 
 // MemSetMemPool calls cuMemSetMemPool.
@@ -2892,10 +3011,11 @@ func (l *Lib) MemAllocFromPoolAsync(bytesize int, pool MemoryPool, hStream Strea
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemAllocFromPoolAsync(dptrC, uint64(bytesize), pool, hStream)
-	return *dptrC, err
+	dptr = *dptrC
+	scratch.Free()
+	return dptr, err
 }
 
 // MemPoolExportToShareableHandlePosixFileDescriptor calls cuMemPoolExportToShareableHandle with
@@ -2906,10 +3026,11 @@ func (l *Lib) MemAllocFromPoolAsync(bytesize int, pool MemoryPool, hStream Strea
 // Export: cuMemPoolExportToShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(pool MemoryPool, flags uint64) (handleOut int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleOutC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(handleOutC), pool, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
-	return int(*handleOutC), err
+	handleOut = int(*handleOutC)
+	scratch.Free()
+	return handleOut, err
 }
 
 // MemPoolExportToShareableHandleWin32 calls cuMemPoolExportToShareableHandle with CU_MEM_HANDLE_TYPE_WIN32.
@@ -2919,10 +3040,11 @@ func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(pool MemoryPool,
 // Export: cuMemPoolExportToShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32(pool MemoryPool, flags uint64) (handleOut ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleOutC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(handleOutC), pool, MemAllocationHandleType(MemHandleTypeWin32), flags)
-	return *handleOutC, err
+	handleOut = *handleOutC
+	scratch.Free()
+	return handleOut, err
 }
 
 // MemPoolExportToShareableHandleWin32Kmt calls cuMemPoolExportToShareableHandle with CU_MEM_HANDLE_TYPE_WIN32_KMT.
@@ -2932,10 +3054,11 @@ func (l *Lib) MemPoolExportToShareableHandleWin32(pool MemoryPool, flags uint64)
 // Export: cuMemPoolExportToShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(pool MemoryPool, flags uint64) (handleOut uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleOutC := bridge.Out[uint32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(handleOutC), pool, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
-	return *handleOutC, err
+	handleOut = *handleOutC
+	scratch.Free()
+	return handleOut, err
 }
 
 // MemPoolExportToShareableHandleFabric calls cuMemPoolExportToShareableHandle with CU_MEM_HANDLE_TYPE_FABRIC.
@@ -2945,10 +3068,11 @@ func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(pool MemoryPool, flags uint
 // Export: cuMemPoolExportToShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolExportToShareableHandleFabric(pool MemoryPool, flags uint64) (handleOut MemFabricHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleOutC := bridge.Out[MemFabricHandle](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(handleOutC), pool, MemAllocationHandleType(MemHandleTypeFabric), flags)
-	return *handleOutC, err
+	handleOut = *handleOutC
+	scratch.Free()
+	return handleOut, err
 }
 
 // MemPoolImportFromShareableHandle calls cuMemPoolImportFromShareableHandle.
@@ -2958,10 +3082,11 @@ func (l *Lib) MemPoolExportToShareableHandleFabric(pool MemoryPool, flags uint64
 // Export: cuMemPoolImportFromShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolImportFromShareableHandle(handle ffi.Ptr, handleType MemAllocationHandleType, flags uint64) (poolOut MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	poolOutC := bridge.Out[MemoryPool](scratch)
 	err = l.Raw().MemPoolImportFromShareableHandle(poolOutC, handle, handleType, flags)
-	return *poolOutC, err
+	poolOut = *poolOutC
+	scratch.Free()
+	return poolOut, err
 }
 
 // MemPoolExportPointer calls cuMemPoolExportPointer.
@@ -2971,10 +3096,11 @@ func (l *Lib) MemPoolImportFromShareableHandle(handle ffi.Ptr, handleType MemAll
 // Export: cuMemPoolExportPointer, since 11.2. Optional.
 func (l *Lib) MemPoolExportPointer(ptr DevicePtr) (shareDataOut MemPoolPtrExportData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareDataOutC := bridge.Out[MemPoolPtrExportData](scratch)
 	err = l.Raw().MemPoolExportPointer(shareDataOutC, ptr)
-	return *shareDataOutC, err
+	shareDataOut = *shareDataOutC
+	scratch.Free()
+	return shareDataOut, err
 }
 
 // MemPoolImportPointer calls cuMemPoolImportPointer.
@@ -2984,10 +3110,11 @@ func (l *Lib) MemPoolExportPointer(ptr DevicePtr) (shareDataOut MemPoolPtrExport
 // Export: cuMemPoolImportPointer, since 11.2. Optional.
 func (l *Lib) MemPoolImportPointer(pool MemoryPool, shareData *MemPoolPtrExportData) (ptrOut DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrOutC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemPoolImportPointer(ptrOutC, pool, shareData)
-	return *ptrOutC, err
+	ptrOut = *ptrOutC
+	scratch.Free()
+	return ptrOut, err
 }
 
 // MulticastCreate calls cuMulticastCreate.
@@ -2997,10 +3124,11 @@ func (l *Lib) MemPoolImportPointer(pool MemoryPool, shareData *MemPoolPtrExportD
 // Export: cuMulticastCreate, since 12.1. Optional.
 func (l *Lib) MulticastCreate(prop *MulticastObjectProp) (mcHandle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mcHandleC := bridge.Out[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MulticastCreate(mcHandleC, prop)
-	return *mcHandleC, err
+	mcHandle = *mcHandleC
+	scratch.Free()
+	return mcHandle, err
 }
 
 // MulticastAddDevice calls cuMulticastAddDevice.
@@ -3100,10 +3228,10 @@ func (l *Lib) MulticastUnbind(mcHandle MemGenericAllocationHandle, dev Device, m
 // Export: cuMulticastGetGranularity, since 12.1. Optional.
 func (l *Lib) MulticastGetGranularity(prop *MulticastObjectProp, option MulticastGranularityFlags) (granularity int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	granularityC := bridge.Out[uint64](scratch)
 	err = l.Raw().MulticastGetGranularity(granularityC, prop, option)
 	granularity, err = bridge.Int("cuMulticastGetGranularity: granularity", *granularityC, err)
+	scratch.Free()
 	return granularity, err
 }
 
@@ -3114,10 +3242,11 @@ func (l *Lib) MulticastGetGranularity(prop *MulticastObjectProp, option Multicas
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeContext(ptr DevicePtr) (data Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[Context](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeContext), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeMemoryType calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_MEMORY_TYPE.
@@ -3127,10 +3256,11 @@ func (l *Lib) PointerGetAttributeContext(ptr DevicePtr) (data Context, err error
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemoryType](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMemoryType), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeDevicePointer calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_DEVICE_POINTER.
@@ -3140,10 +3270,11 @@ func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDevicePointer), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeHostPointer calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_HOST_POINTER.
@@ -3153,10 +3284,11 @@ func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, e
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeHostPointer(ptr DevicePtr) (data ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeHostPointer), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeP2PTokens calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_P2P_TOKENS.
@@ -3166,10 +3298,11 @@ func (l *Lib) PointerGetAttributeHostPointer(ptr DevicePtr) (data ffi.Ptr, err e
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeP2PTokens(ptr DevicePtr) (data PointerP2PTokens, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[PointerP2PTokens](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeP2PTokens), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeSyncMemops calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_SYNC_MEMOPS.
@@ -3179,10 +3312,11 @@ func (l *Lib) PointerGetAttributeP2PTokens(ptr DevicePtr) (data PointerP2PTokens
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeSyncMemops), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeBufferId calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_BUFFER_ID.
@@ -3192,10 +3326,11 @@ func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err err
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeBufferId), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeIsManaged calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_IS_MANAGED.
@@ -3205,10 +3340,11 @@ func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsManaged), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeDeviceOrdinal calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL.
@@ -3218,10 +3354,11 @@ func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data uint32, err erro
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDeviceOrdinal), ptr)
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeIsLegacyCudaIpcCapable calls cuPointerGetAttribute with
@@ -3232,10 +3369,11 @@ func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err err
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsLegacyCudaIpcCapable(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsLegacyCudaIpcCapable), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeRangeStartAddr calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_RANGE_START_ADDR.
@@ -3245,10 +3383,11 @@ func (l *Lib) PointerGetAttributeIsLegacyCudaIpcCapable(ptr DevicePtr) (data uin
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeStartAddr), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeRangeSize calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_RANGE_SIZE.
@@ -3258,10 +3397,10 @@ func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeSize), ptr)
 	data, err = bridge.Int("cuPointerGetAttribute: data", *dataC, err)
+	scratch.Free()
 	return data, err
 }
 
@@ -3272,10 +3411,11 @@ func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMapped), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeAllowedHandleTypes calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES.
@@ -3285,10 +3425,11 @@ func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data uint32, err error) 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeAllowedHandleTypes(ptr DevicePtr) (data uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeAllowedHandleTypes), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeIsGpuDirectRdmaCapable calls cuPointerGetAttribute with
@@ -3299,10 +3440,11 @@ func (l *Lib) PointerGetAttributeAllowedHandleTypes(ptr DevicePtr) (data uint64,
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsGpuDirectRdmaCapable(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsGpuDirectRdmaCapable), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeAccessFlags calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_ACCESS_FLAGS.
@@ -3312,10 +3454,11 @@ func (l *Lib) PointerGetAttributeIsGpuDirectRdmaCapable(ptr DevicePtr) (data uin
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeAccessFlags(ptr DevicePtr) (data PointerAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[PointerAccessFlags](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeAccessFlags), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeMempoolHandle calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE.
@@ -3325,10 +3468,11 @@ func (l *Lib) PointerGetAttributeAccessFlags(ptr DevicePtr) (data PointerAccessF
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMempoolHandle(ptr DevicePtr) (data MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemoryPool](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMempoolHandle), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeMappingSize calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_MAPPING_SIZE.
@@ -3338,10 +3482,10 @@ func (l *Lib) PointerGetAttributeMempoolHandle(ptr DevicePtr) (data MemoryPool, 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMappingSize(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMappingSize), ptr)
 	data, err = bridge.Int("cuPointerGetAttribute: data", *dataC, err)
+	scratch.Free()
 	return data, err
 }
 
@@ -3352,10 +3496,11 @@ func (l *Lib) PointerGetAttributeMappingSize(ptr DevicePtr) (data int, err error
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMappingBaseAddr(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMappingBaseAddr), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeIsHwDecompressCapable calls cuPointerGetAttribute with
@@ -3366,10 +3511,11 @@ func (l *Lib) PointerGetAttributeMappingBaseAddr(ptr DevicePtr) (data DevicePtr,
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsHwDecompressCapable(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsHwDecompressCapable), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemPrefetchAsync calls cuMemPrefetchAsync.
@@ -3477,10 +3623,11 @@ func (l *Lib) MemRangeGetAttributeReadMostly(devPtr DevicePtr, count int) (data 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeReadMostly), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributePreferredLocation calls cuMemRangeGetAttribute with CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION.
@@ -3493,10 +3640,11 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[Device](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocation), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeLastPrefetchLocation calls cuMemRangeGetAttribute with
@@ -3510,10 +3658,11 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocation(devPtr DevicePtr, count i
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[Device](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocation), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributePreferredLocationType calls cuMemRangeGetAttribute with
@@ -3527,10 +3676,11 @@ func (l *Lib) MemRangeGetAttributePreferredLocationType(devPtr DevicePtr, count 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationType), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributePreferredLocationId calls cuMemRangeGetAttribute with
@@ -3544,10 +3694,11 @@ func (l *Lib) MemRangeGetAttributePreferredLocationId(devPtr DevicePtr, count in
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationId), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeLastPrefetchLocationType calls cuMemRangeGetAttribute with
@@ -3561,10 +3712,11 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationType(devPtr DevicePtr, cou
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationType), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeLastPrefetchLocationId calls cuMemRangeGetAttribute with
@@ -3578,10 +3730,11 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationId(devPtr DevicePtr, count
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationId), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributes calls cuMemRangeGetAttributes.
@@ -3637,10 +3790,11 @@ func (l *Lib) PointerGetAttributes(attributes []PointerAttribute, data []ffi.Ptr
 // Export: cuStreamCreate, since 2.0.
 func (l *Lib) StreamCreate(flags StreamFlags) (phStream Stream, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phStreamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreate(phStreamC, uint32(flags))
-	return *phStreamC, err
+	phStream = *phStreamC
+	scratch.Free()
+	return phStream, err
 }
 
 // StreamCreateWithPriority calls cuStreamCreateWithPriority.
@@ -3653,10 +3807,11 @@ func (l *Lib) StreamCreateWithPriority(flags StreamFlags, priority int) (phStrea
 		return phStream, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phStreamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreateWithPriority(phStreamC, uint32(flags), int32(priority))
-	return *phStreamC, err
+	phStream = *phStreamC
+	scratch.Free()
+	return phStream, err
 }
 
 // StreamBeginCaptureToCig calls cuStreamBeginCaptureToCig.
@@ -3684,10 +3839,11 @@ func (l *Lib) StreamEndCaptureToCig(hStream Stream) error {
 // Export: cuStreamGetPriority, since 5.5. Optional.
 func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	priorityC := bridge.Out[int32](scratch)
 	err = l.Raw().StreamGetPriority(hStream, priorityC)
-	return int(*priorityC), err
+	priority = int(*priorityC)
+	scratch.Free()
+	return priority, err
 }
 
 // StreamGetDevice calls cuStreamGetDevice.
@@ -3697,10 +3853,11 @@ func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 // Export: cuStreamGetDevice, since 12.8. Optional.
 func (l *Lib) StreamGetDevice(hStream Stream) (device Device, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[Device](scratch)
 	err = l.Raw().StreamGetDevice(hStream, deviceC)
-	return *deviceC, err
+	device = *deviceC
+	scratch.Free()
+	return device, err
 }
 
 // StreamGetFlags calls cuStreamGetFlags.
@@ -3710,10 +3867,11 @@ func (l *Lib) StreamGetDevice(hStream Stream) (device Device, err error) {
 // Export: cuStreamGetFlags, since 5.5. Optional.
 func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().StreamGetFlags(hStream, flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // StreamGetId calls cuStreamGetId.
@@ -3723,10 +3881,11 @@ func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 // Export: cuStreamGetId, since 12.0. Optional.
 func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	streamIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetId(hStream, streamIdC)
-	return *streamIdC, err
+	streamId = *streamIdC
+	scratch.Free()
+	return streamId, err
 }
 
 // StreamGetCtx calls cuStreamGetCtx.
@@ -3736,10 +3895,11 @@ func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 // Export: cuStreamGetCtx, since 9.2. Successor: [Raw.StreamGetCtxV2]. Optional.
 func (l *Lib) StreamGetCtx(hStream Stream) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Context](scratch)
 	err = l.Raw().StreamGetCtx(hStream, pctxC)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // StreamGetCtxV2 calls cuStreamGetCtx_v2.
@@ -3749,11 +3909,13 @@ func (l *Lib) StreamGetCtx(hStream Stream) (pctx Context, err error) {
 // Export: cuStreamGetCtx_v2, since 12.5. Optional.
 func (l *Lib) StreamGetCtxV2(hStream Stream) (pCtx Context, pGreenCtx GreenCtx, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pCtxC := bridge.Out[Context](scratch)
 	pGreenCtxC := bridge.Out[GreenCtx](scratch)
 	err = l.Raw().StreamGetCtxV2(hStream, pCtxC, pGreenCtxC)
-	return *pCtxC, *pGreenCtxC, err
+	pCtx = *pCtxC
+	pGreenCtx = *pGreenCtxC
+	scratch.Free()
+	return pCtx, pGreenCtx, err
 }
 
 // StreamWaitEvent calls cuStreamWaitEvent.
@@ -3828,10 +3990,11 @@ func (l *Lib) ThreadExchangeStreamCaptureMode(mode *StreamCaptureMode) error {
 // Export: cuStreamEndCapture, since 10.0. Optional.
 func (l *Lib) StreamEndCapture(hStream Stream) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().StreamEndCapture(hStream, phGraphC)
-	return *phGraphC, err
+	phGraph = *phGraphC
+	scratch.Free()
+	return phGraph, err
 }
 
 // StreamIsCapturing calls cuStreamIsCapturing.
@@ -3841,10 +4004,11 @@ func (l *Lib) StreamEndCapture(hStream Stream) (phGraph Graph, err error) {
 // Export: cuStreamIsCapturing, since 10.0. Optional.
 func (l *Lib) StreamIsCapturing(hStream Stream) (captureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	captureStatusC := bridge.Out[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturing(hStream, captureStatusC)
-	return *captureStatusC, err
+	captureStatus = *captureStatusC
+	scratch.Free()
+	return captureStatus, err
 }
 
 // StreamGetCaptureInfo calls cuStreamGetCaptureInfo.
@@ -3854,14 +4018,18 @@ func (l *Lib) StreamIsCapturing(hStream Stream) (captureStatus StreamCaptureStat
 // Export: cuStreamGetCaptureInfo_v2, since 11.3. Successor: [Raw.StreamGetCaptureInfoV3]. Optional.
 func (l *Lib) StreamGetCaptureInfo(hStream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
 	numDependenciesOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfo(hStream, captureStatusOutC, idOutC, graphOutC, (**GraphNode)(unsafe.Pointer(dependenciesOutC)), numDependenciesOutC)
-	return *captureStatusOutC, *idOutC, *graphOutC, bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC), err
+	captureStatusOut = *captureStatusOutC
+	idOut = *idOutC
+	graphOut = *graphOutC
+	dependenciesOut = bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC)
+	scratch.Free()
+	return captureStatusOut, idOut, graphOut, dependenciesOut, err
 }
 
 // StreamGetCaptureInfoV3 calls cuStreamGetCaptureInfo_v3.
@@ -3871,7 +4039,6 @@ func (l *Lib) StreamGetCaptureInfo(hStream Stream) (captureStatusOut StreamCaptu
 // Export: cuStreamGetCaptureInfo_v3, since 12.3. Optional.
 func (l *Lib) StreamGetCaptureInfoV3(hStream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, edgeDataOut []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
@@ -3879,7 +4046,13 @@ func (l *Lib) StreamGetCaptureInfoV3(hStream Stream) (captureStatusOut StreamCap
 	edgeDataOutC := bridge.Out[ffi.Ptr](scratch)
 	numDependenciesOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfoV3(hStream, captureStatusOutC, idOutC, graphOutC, (**GraphNode)(unsafe.Pointer(dependenciesOutC)), (**GraphEdgeData)(unsafe.Pointer(edgeDataOutC)), numDependenciesOutC)
-	return *captureStatusOutC, *idOutC, *graphOutC, bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC), bridge.Clone[GraphEdgeData](*edgeDataOutC, *numDependenciesOutC), err
+	captureStatusOut = *captureStatusOutC
+	idOut = *idOutC
+	graphOut = *graphOutC
+	dependenciesOut = bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC)
+	edgeDataOut = bridge.Clone[GraphEdgeData](*edgeDataOutC, *numDependenciesOutC)
+	scratch.Free()
+	return captureStatusOut, idOut, graphOut, dependenciesOut, edgeDataOut, err
 }
 
 // StreamUpdateCaptureDependencies calls cuStreamUpdateCaptureDependencies.
@@ -3962,10 +4135,11 @@ func (l *Lib) StreamCopyAttributes(dst Stream, src Stream) error {
 // Export: cuStreamGetAttribute, since 11.0. Optional.
 func (l *Lib) StreamGetAttribute(hStream Stream, attr LaunchAttributeID) (valueOut LaunchAttributeValue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueOutC := bridge.Out[LaunchAttributeValue](scratch)
 	err = l.Raw().StreamGetAttribute(hStream, attr, valueOutC)
-	return *valueOutC, err
+	valueOut = *valueOutC
+	scratch.Free()
+	return valueOut, err
 }
 
 // StreamSetAttribute calls cuStreamSetAttribute.
@@ -3984,10 +4158,11 @@ func (l *Lib) StreamSetAttribute(hStream Stream, attr LaunchAttributeID, value *
 // Export: cuEventCreate, since 2.0.
 func (l *Lib) EventCreate(flags EventFlags) (phEvent Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phEventC := bridge.Out[Event](scratch)
 	err = l.Raw().EventCreate(phEventC, uint32(flags))
-	return *phEventC, err
+	phEvent = *phEventC
+	scratch.Free()
+	return phEvent, err
 }
 
 // EventRecord calls cuEventRecord.
@@ -4042,10 +4217,11 @@ func (l *Lib) EventDestroy(hEvent Event) error {
 // Export: cuEventElapsedTime_v2, or else cuEventElapsedTime, since 2.0.
 func (l *Lib) EventElapsedTime(hStart Event, hEnd Event) (pMilliseconds float32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pMillisecondsC := bridge.Out[float32](scratch)
 	err = l.Raw().EventElapsedTime(pMillisecondsC, hStart, hEnd)
-	return *pMillisecondsC, err
+	pMilliseconds = *pMillisecondsC
+	scratch.Free()
+	return pMilliseconds, err
 }
 
 // ImportExternalMemory calls cuImportExternalMemory.
@@ -4055,10 +4231,11 @@ func (l *Lib) EventElapsedTime(hStart Event, hEnd Event) (pMilliseconds float32,
 // Export: cuImportExternalMemory, since 10.0. Optional.
 func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (extMemOut ExternalMemory, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	extMemOutC := bridge.Out[ExternalMemory](scratch)
 	err = l.Raw().ImportExternalMemory(extMemOutC, memHandleDesc)
-	return *extMemOutC, err
+	extMemOut = *extMemOutC
+	scratch.Free()
+	return extMemOut, err
 }
 
 // ExternalMemoryGetMappedBuffer calls cuExternalMemoryGetMappedBuffer.
@@ -4068,10 +4245,11 @@ func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (ext
 // Export: cuExternalMemoryGetMappedBuffer, since 10.0. Optional.
 func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().ExternalMemoryGetMappedBuffer(devPtrC, extMem, bufferDesc)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // ExternalMemoryGetMappedMipmappedArray calls cuExternalMemoryGetMappedMipmappedArray.
@@ -4081,10 +4259,11 @@ func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *E
 // Export: cuExternalMemoryGetMappedMipmappedArray, since 10.0. Optional.
 func (l *Lib) ExternalMemoryGetMappedMipmappedArray(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) (mipmap MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mipmapC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().ExternalMemoryGetMappedMipmappedArray(mipmapC, extMem, mipmapDesc)
-	return *mipmapC, err
+	mipmap = *mipmapC
+	scratch.Free()
+	return mipmap, err
 }
 
 // DestroyExternalMemory calls cuDestroyExternalMemory.
@@ -4103,10 +4282,11 @@ func (l *Lib) DestroyExternalMemory(extMem ExternalMemory) error {
 // Export: cuImportExternalSemaphore, since 10.0. Optional.
 func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc) (extSemOut ExternalSemaphore, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	extSemOutC := bridge.Out[ExternalSemaphore](scratch)
 	err = l.Raw().ImportExternalSemaphore(extSemOutC, semHandleDesc)
-	return *extSemOutC, err
+	extSemOut = *extSemOutC
+	scratch.Free()
+	return extSemOut, err
 }
 
 // SignalExternalSemaphoresAsync calls cuSignalExternalSemaphoresAsync.
@@ -4206,10 +4386,11 @@ func (l *Lib) StreamBatchMemOp(stream Stream, paramArray []StreamBatchMemOpParam
 // Export: cuFuncGetAttribute, since 2.2. Optional.
 func (l *Lib) FuncGetAttribute(attrib FunctionAttribute, hfunc Function) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	piC := bridge.Out[int32](scratch)
 	err = l.Raw().FuncGetAttribute(piC, attrib, hfunc)
-	return int(*piC), err
+	pi = int(*piC)
+	scratch.Free()
+	return pi, err
 }
 
 // FuncSetAttribute calls cuFuncSetAttribute.
@@ -4240,10 +4421,11 @@ func (l *Lib) FuncSetCacheConfig(hfunc Function, config FuncCache) error {
 // Export: cuFuncGetModule, since 11.0. Optional.
 func (l *Lib) FuncGetModule(hfunc Function) (hmod Module, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	hmodC := bridge.Out[Module](scratch)
 	err = l.Raw().FuncGetModule(hmodC, hfunc)
-	return *hmodC, err
+	hmod = *hmodC
+	scratch.Free()
+	return hmod, err
 }
 
 // FuncGetName calls cuFuncGetName.
@@ -4255,10 +4437,11 @@ func (l *Lib) FuncGetName(hfunc Function) (name string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nameC := bridge.Out[*byte](scratch)
 	err = l.Raw().FuncGetName(nameC, hfunc)
-	return ffi.GoString(*nameC), err
+	name = ffi.GoString(*nameC)
+	scratch.Free()
+	return name, err
 }
 
 // FuncGetParamInfo calls cuFuncGetParamInfo.
@@ -4271,12 +4454,12 @@ func (l *Lib) FuncGetParamInfo(funcArg Function, paramIndex int) (paramOffset in
 		return paramOffset, paramSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramOffsetC := bridge.Out[uint64](scratch)
 	paramSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().FuncGetParamInfo(funcArg, uint64(paramIndex), paramOffsetC, paramSizeC)
 	paramOffset, err = bridge.Int("cuFuncGetParamInfo: paramOffset", *paramOffsetC, err)
 	paramSize, err = bridge.Int("cuFuncGetParamInfo: paramSize", *paramSizeC, err)
+	scratch.Free()
 	return paramOffset, paramSize, err
 }
 
@@ -4287,10 +4470,10 @@ func (l *Lib) FuncGetParamInfo(funcArg Function, paramIndex int) (paramOffset in
 // Export: cuFuncGetParamCount, since 13.2. Optional.
 func (l *Lib) FuncGetParamCount(funcArg Function) (paramCount int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramCountC := bridge.Out[uint64](scratch)
 	err = l.Raw().FuncGetParamCount(funcArg, paramCountC)
 	paramCount, err = bridge.Int("cuFuncGetParamCount: paramCount", *paramCountC, err)
+	scratch.Free()
 	return paramCount, err
 }
 
@@ -4301,10 +4484,11 @@ func (l *Lib) FuncGetParamCount(funcArg Function) (paramCount int, err error) {
 // Export: cuFuncIsLoaded, since 12.4. Optional.
 func (l *Lib) FuncIsLoaded(function Function) (state FunctionLoadingState, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	stateC := bridge.Out[FunctionLoadingState](scratch)
 	err = l.Raw().FuncIsLoaded(stateC, function)
-	return *stateC, err
+	state = *stateC
+	scratch.Free()
+	return state, err
 }
 
 // FuncLoad calls cuFuncLoad.
@@ -4376,7 +4560,8 @@ func (l *Lib) LaunchHostFunc(hStream Stream, fn func()) (installed *ffi.Callback
 		}
 	}
 	err = l.Raw().LaunchHostFunc(hStream, HostFn(installed.Func()), installed.Data())
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // LaunchHostFuncV2 calls cuLaunchHostFunc_v2.
@@ -4397,7 +4582,8 @@ func (l *Lib) LaunchHostFuncV2(hStream Stream, fn func(), syncMode HostTaskSyncM
 		}
 	}
 	err = l.Raw().LaunchHostFuncV2(hStream, HostFn(installed.Func()), installed.Data(), uint32(syncMode))
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // FuncSetBlockShape calls cuFuncSetBlockShape.
@@ -4565,10 +4751,11 @@ func (l *Lib) FuncSetSharedMemConfig(hfunc Function, config Sharedconfig) error 
 // Export: cuGraphCreate, since 10.0.
 func (l *Lib) GraphCreate(flags uint32) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphCreate(phGraphC, flags)
-	return *phGraphC, err
+	phGraph = *phGraphC
+	scratch.Free()
+	return phGraph, err
 }
 
 // GraphAddKernelNode calls cuGraphAddKernelNode.
@@ -4579,10 +4766,11 @@ func (l *Lib) GraphCreate(flags uint32) (phGraph Graph, err error) {
 func (l *Lib) GraphAddKernelNode(hGraph Graph, dependencies []GraphNode, nodeParams *KernelNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddKernelNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphKernelNodeGetParams calls cuGraphKernelNodeGetParams.
@@ -4592,10 +4780,11 @@ func (l *Lib) GraphAddKernelNode(hGraph Graph, dependencies []GraphNode, nodePar
 // Export: cuGraphKernelNodeGetParams_v2, since 12.0. Optional.
 func (l *Lib) GraphKernelNodeGetParams(hNode GraphNode) (nodeParams KernelNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsC := bridge.Out[KernelNodeParams](scratch)
 	err = l.Raw().GraphKernelNodeGetParams(hNode, nodeParamsC)
-	return *nodeParamsC, err
+	nodeParams = *nodeParamsC
+	scratch.Free()
+	return nodeParams, err
 }
 
 // GraphKernelNodeSetParams calls cuGraphKernelNodeSetParams.
@@ -4615,10 +4804,11 @@ func (l *Lib) GraphKernelNodeSetParams(hNode GraphNode, nodeParams *KernelNodePa
 func (l *Lib) GraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copyParams *Memcpy3D, ctx Context) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), copyParams, ctx)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphMemcpyNodeGetParams calls cuGraphMemcpyNodeGetParams.
@@ -4628,10 +4818,11 @@ func (l *Lib) GraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copyPar
 // Export: cuGraphMemcpyNodeGetParams, since 10.0. Optional.
 func (l *Lib) GraphMemcpyNodeGetParams(hNode GraphNode) (nodeParams Memcpy3D, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsC := bridge.Out[Memcpy3D](scratch)
 	err = l.Raw().GraphMemcpyNodeGetParams(hNode, nodeParamsC)
-	return *nodeParamsC, err
+	nodeParams = *nodeParamsC
+	scratch.Free()
+	return nodeParams, err
 }
 
 // GraphMemcpyNodeSetParams calls cuGraphMemcpyNodeSetParams.
@@ -4651,10 +4842,11 @@ func (l *Lib) GraphMemcpyNodeSetParams(hNode GraphNode, nodeParams *Memcpy3D) er
 func (l *Lib) GraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetParams *MemsetNodeParams, ctx Context) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemsetNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), memsetParams, ctx)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphMemsetNodeGetParams calls cuGraphMemsetNodeGetParams.
@@ -4664,10 +4856,11 @@ func (l *Lib) GraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetP
 // Export: cuGraphMemsetNodeGetParams, since 10.0. Optional.
 func (l *Lib) GraphMemsetNodeGetParams(hNode GraphNode) (nodeParams MemsetNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsC := bridge.Out[MemsetNodeParams](scratch)
 	err = l.Raw().GraphMemsetNodeGetParams(hNode, nodeParamsC)
-	return *nodeParamsC, err
+	nodeParams = *nodeParamsC
+	scratch.Free()
+	return nodeParams, err
 }
 
 // GraphMemsetNodeSetParams calls cuGraphMemsetNodeSetParams.
@@ -4687,10 +4880,11 @@ func (l *Lib) GraphMemsetNodeSetParams(hNode GraphNode, nodeParams *MemsetNodePa
 func (l *Lib) GraphAddHostNode(hGraph Graph, dependencies []GraphNode, nodeParams *HostNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddHostNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphHostNodeGetParams calls cuGraphHostNodeGetParams.
@@ -4700,10 +4894,11 @@ func (l *Lib) GraphAddHostNode(hGraph Graph, dependencies []GraphNode, nodeParam
 // Export: cuGraphHostNodeGetParams, since 10.0. Optional.
 func (l *Lib) GraphHostNodeGetParams(hNode GraphNode) (nodeParams HostNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsC := bridge.Out[HostNodeParams](scratch)
 	err = l.Raw().GraphHostNodeGetParams(hNode, nodeParamsC)
-	return *nodeParamsC, err
+	nodeParams = *nodeParamsC
+	scratch.Free()
+	return nodeParams, err
 }
 
 // GraphHostNodeSetParams calls cuGraphHostNodeSetParams.
@@ -4723,10 +4918,11 @@ func (l *Lib) GraphHostNodeSetParams(hNode GraphNode, nodeParams *HostNodeParams
 func (l *Lib) GraphAddChildGraphNode(hGraph Graph, dependencies []GraphNode, childGraph Graph) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddChildGraphNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), childGraph)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphChildGraphNodeGetGraph calls cuGraphChildGraphNodeGetGraph.
@@ -4736,10 +4932,11 @@ func (l *Lib) GraphAddChildGraphNode(hGraph Graph, dependencies []GraphNode, chi
 // Export: cuGraphChildGraphNodeGetGraph, since 10.0. Optional.
 func (l *Lib) GraphChildGraphNodeGetGraph(hNode GraphNode) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphChildGraphNodeGetGraph(hNode, phGraphC)
-	return *phGraphC, err
+	phGraph = *phGraphC
+	scratch.Free()
+	return phGraph, err
 }
 
 // GraphAddEmptyNode calls cuGraphAddEmptyNode.
@@ -4750,10 +4947,11 @@ func (l *Lib) GraphChildGraphNodeGetGraph(hNode GraphNode) (phGraph Graph, err e
 func (l *Lib) GraphAddEmptyNode(hGraph Graph, dependencies []GraphNode) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEmptyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies))
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphAddEventRecordNode calls cuGraphAddEventRecordNode.
@@ -4764,10 +4962,11 @@ func (l *Lib) GraphAddEmptyNode(hGraph Graph, dependencies []GraphNode) (phGraph
 func (l *Lib) GraphAddEventRecordNode(hGraph Graph, dependencies []GraphNode, event Event) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEventRecordNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), event)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphEventRecordNodeGetEvent calls cuGraphEventRecordNodeGetEvent.
@@ -4777,10 +4976,11 @@ func (l *Lib) GraphAddEventRecordNode(hGraph Graph, dependencies []GraphNode, ev
 // Export: cuGraphEventRecordNodeGetEvent, since 11.1. Optional.
 func (l *Lib) GraphEventRecordNodeGetEvent(hNode GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventOutC := bridge.Out[Event](scratch)
 	err = l.Raw().GraphEventRecordNodeGetEvent(hNode, eventOutC)
-	return *eventOutC, err
+	eventOut = *eventOutC
+	scratch.Free()
+	return eventOut, err
 }
 
 // GraphEventRecordNodeSetEvent calls cuGraphEventRecordNodeSetEvent.
@@ -4800,10 +5000,11 @@ func (l *Lib) GraphEventRecordNodeSetEvent(hNode GraphNode, event Event) error {
 func (l *Lib) GraphAddEventWaitNode(hGraph Graph, dependencies []GraphNode, event Event) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEventWaitNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), event)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphEventWaitNodeGetEvent calls cuGraphEventWaitNodeGetEvent.
@@ -4813,10 +5014,11 @@ func (l *Lib) GraphAddEventWaitNode(hGraph Graph, dependencies []GraphNode, even
 // Export: cuGraphEventWaitNodeGetEvent, since 11.1. Optional.
 func (l *Lib) GraphEventWaitNodeGetEvent(hNode GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventOutC := bridge.Out[Event](scratch)
 	err = l.Raw().GraphEventWaitNodeGetEvent(hNode, eventOutC)
-	return *eventOutC, err
+	eventOut = *eventOutC
+	scratch.Free()
+	return eventOut, err
 }
 
 // GraphEventWaitNodeSetEvent calls cuGraphEventWaitNodeSetEvent.
@@ -4836,10 +5038,11 @@ func (l *Lib) GraphEventWaitNodeSetEvent(hNode GraphNode, event Event) error {
 func (l *Lib) GraphAddExternalSemaphoresSignalNode(hGraph Graph, dependencies []GraphNode, nodeParams *ExtSemSignalNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresSignalNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphExternalSemaphoresSignalNodeGetParams calls cuGraphExternalSemaphoresSignalNodeGetParams.
@@ -4849,10 +5052,11 @@ func (l *Lib) GraphAddExternalSemaphoresSignalNode(hGraph Graph, dependencies []
 // Export: cuGraphExternalSemaphoresSignalNodeGetParams, since 11.2. Optional.
 func (l *Lib) GraphExternalSemaphoresSignalNodeGetParams(hNode GraphNode) (paramsOut ExtSemSignalNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[ExtSemSignalNodeParams](scratch)
 	err = l.Raw().GraphExternalSemaphoresSignalNodeGetParams(hNode, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphExternalSemaphoresSignalNodeSetParams calls cuGraphExternalSemaphoresSignalNodeSetParams.
@@ -4872,10 +5076,11 @@ func (l *Lib) GraphExternalSemaphoresSignalNodeSetParams(hNode GraphNode, nodePa
 func (l *Lib) GraphAddExternalSemaphoresWaitNode(hGraph Graph, dependencies []GraphNode, nodeParams *ExtSemWaitNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresWaitNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphExternalSemaphoresWaitNodeGetParams calls cuGraphExternalSemaphoresWaitNodeGetParams.
@@ -4885,10 +5090,11 @@ func (l *Lib) GraphAddExternalSemaphoresWaitNode(hGraph Graph, dependencies []Gr
 // Export: cuGraphExternalSemaphoresWaitNodeGetParams, since 11.2. Optional.
 func (l *Lib) GraphExternalSemaphoresWaitNodeGetParams(hNode GraphNode) (paramsOut ExtSemWaitNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[ExtSemWaitNodeParams](scratch)
 	err = l.Raw().GraphExternalSemaphoresWaitNodeGetParams(hNode, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphExternalSemaphoresWaitNodeSetParams calls cuGraphExternalSemaphoresWaitNodeSetParams.
@@ -4908,10 +5114,11 @@ func (l *Lib) GraphExternalSemaphoresWaitNodeSetParams(hNode GraphNode, nodePara
 func (l *Lib) GraphAddBatchMemOpNode(hGraph Graph, dependencies []GraphNode, nodeParams *BatchMemOpNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddBatchMemOpNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphBatchMemOpNodeGetParams calls cuGraphBatchMemOpNodeGetParams.
@@ -4921,10 +5128,11 @@ func (l *Lib) GraphAddBatchMemOpNode(hGraph Graph, dependencies []GraphNode, nod
 // Export: cuGraphBatchMemOpNodeGetParams, since 11.7. Optional.
 func (l *Lib) GraphBatchMemOpNodeGetParams(hNode GraphNode) (nodeParamsOut BatchMemOpNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsOutC := bridge.Out[BatchMemOpNodeParams](scratch)
 	err = l.Raw().GraphBatchMemOpNodeGetParams(hNode, nodeParamsOutC)
-	return *nodeParamsOutC, err
+	nodeParamsOut = *nodeParamsOutC
+	scratch.Free()
+	return nodeParamsOut, err
 }
 
 // GraphBatchMemOpNodeSetParams calls cuGraphBatchMemOpNodeSetParams.
@@ -4953,10 +5161,11 @@ func (l *Lib) GraphExecBatchMemOpNodeSetParams(hGraphExec GraphExec, hNode Graph
 func (l *Lib) GraphAddMemAllocNode(hGraph Graph, dependencies []GraphNode, nodeParams *MemAllocNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemAllocNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphMemAllocNodeGetParams calls cuGraphMemAllocNodeGetParams.
@@ -4966,10 +5175,11 @@ func (l *Lib) GraphAddMemAllocNode(hGraph Graph, dependencies []GraphNode, nodeP
 // Export: cuGraphMemAllocNodeGetParams, since 11.4. Optional.
 func (l *Lib) GraphMemAllocNodeGetParams(hNode GraphNode) (paramsOut MemAllocNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[MemAllocNodeParams](scratch)
 	err = l.Raw().GraphMemAllocNodeGetParams(hNode, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphAddMemFreeNode calls cuGraphAddMemFreeNode.
@@ -4980,10 +5190,11 @@ func (l *Lib) GraphMemAllocNodeGetParams(hNode GraphNode) (paramsOut MemAllocNod
 func (l *Lib) GraphAddMemFreeNode(hGraph Graph, dependencies []GraphNode, dptr DevicePtr) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemFreeNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), dptr)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphMemFreeNodeGetParams calls cuGraphMemFreeNodeGetParams.
@@ -4993,10 +5204,11 @@ func (l *Lib) GraphAddMemFreeNode(hGraph Graph, dependencies []GraphNode, dptr D
 // Export: cuGraphMemFreeNodeGetParams, since 11.4. Optional.
 func (l *Lib) GraphMemFreeNodeGetParams(hNode GraphNode) (dptrOut DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrOutC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().GraphMemFreeNodeGetParams(hNode, dptrOutC)
-	return *dptrOutC, err
+	dptrOut = *dptrOutC
+	scratch.Free()
+	return dptrOut, err
 }
 
 // DeviceGraphMemTrim calls cuDeviceGraphMemTrim.
@@ -5015,10 +5227,11 @@ func (l *Lib) DeviceGraphMemTrim(device Device) error {
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrUsedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeUsedMemHigh calls cuDeviceGetGraphMemAttribute with CU_GRAPH_MEM_ATTR_USED_MEM_HIGH.
@@ -5028,10 +5241,11 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device Device) (value uin
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrUsedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeReservedMemCurrent calls cuDeviceGetGraphMemAttribute with
@@ -5042,10 +5256,11 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device Device) (value uint64
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrReservedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeReservedMemHigh calls cuDeviceGetGraphMemAttribute with
@@ -5056,10 +5271,11 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device Device) (value
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeReservedMemHigh(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrReservedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceSetGraphMemAttributeUsedMemHigh calls cuDeviceSetGraphMemAttribute with CU_GRAPH_MEM_ATTR_USED_MEM_HIGH.
@@ -5092,10 +5308,11 @@ func (l *Lib) DeviceSetGraphMemAttributeReservedMemHigh(device Device, value uin
 // Export: cuGraphClone, since 10.0. Optional.
 func (l *Lib) GraphClone(originalGraph Graph) (phGraphClone Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphCloneC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphClone(phGraphCloneC, originalGraph)
-	return *phGraphCloneC, err
+	phGraphClone = *phGraphCloneC
+	scratch.Free()
+	return phGraphClone, err
 }
 
 // GraphNodeFindInClone calls cuGraphNodeFindInClone.
@@ -5105,10 +5322,11 @@ func (l *Lib) GraphClone(originalGraph Graph) (phGraphClone Graph, err error) {
 // Export: cuGraphNodeFindInClone, since 10.0. Optional.
 func (l *Lib) GraphNodeFindInClone(hOriginalNode GraphNode, hClonedGraph Graph) (phNode GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphNodeFindInClone(phNodeC, hOriginalNode, hClonedGraph)
-	return *phNodeC, err
+	phNode = *phNodeC
+	scratch.Free()
+	return phNode, err
 }
 
 // GraphNodeGetType calls cuGraphNodeGetType.
@@ -5118,10 +5336,11 @@ func (l *Lib) GraphNodeFindInClone(hOriginalNode GraphNode, hClonedGraph Graph) 
 // Export: cuGraphNodeGetType, since 10.0. Optional.
 func (l *Lib) GraphNodeGetType(hNode GraphNode) (typeArg GraphNodeType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	typeArgC := bridge.Out[GraphNodeType](scratch)
 	err = l.Raw().GraphNodeGetType(hNode, typeArgC)
-	return *typeArgC, err
+	typeArg = *typeArgC
+	scratch.Free()
+	return typeArg, err
 }
 
 // GraphNodeGetContainingGraph calls cuGraphNodeGetContainingGraph.
@@ -5131,10 +5350,11 @@ func (l *Lib) GraphNodeGetType(hNode GraphNode) (typeArg GraphNodeType, err erro
 // Export: cuGraphNodeGetContainingGraph, since 13.1. Optional.
 func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphNodeGetContainingGraph(hNode, phGraphC)
-	return *phGraphC, err
+	phGraph = *phGraphC
+	scratch.Free()
+	return phGraph, err
 }
 
 // GraphNodeGetLocalId calls cuGraphNodeGetLocalId.
@@ -5144,10 +5364,11 @@ func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err e
 // Export: cuGraphNodeGetLocalId, since 13.1. Optional.
 func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeIdC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphNodeGetLocalId(hNode, nodeIdC)
-	return *nodeIdC, err
+	nodeId = *nodeIdC
+	scratch.Free()
+	return nodeId, err
 }
 
 // GraphNodeGetToolsId calls cuGraphNodeGetToolsId.
@@ -5157,10 +5378,11 @@ func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 // Export: cuGraphNodeGetToolsId, since 13.1. Optional.
 func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	toolsNodeIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphNodeGetToolsId(hNode, toolsNodeIdC)
-	return *toolsNodeIdC, err
+	toolsNodeId = *toolsNodeIdC
+	scratch.Free()
+	return toolsNodeId, err
 }
 
 // GraphGetId calls cuGraphGetId.
@@ -5170,10 +5392,11 @@ func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err erro
 // Export: cuGraphGetId, since 13.1. Optional.
 func (l *Lib) GraphGetId(hGraph Graph) (graphId uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	graphIdC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphGetId(hGraph, graphIdC)
-	return *graphIdC, err
+	graphId = *graphIdC
+	scratch.Free()
+	return graphId, err
 }
 
 // GraphExecGetId calls cuGraphExecGetId.
@@ -5183,10 +5406,11 @@ func (l *Lib) GraphGetId(hGraph Graph) (graphId uint32, err error) {
 // Export: cuGraphExecGetId, since 13.1. Optional.
 func (l *Lib) GraphExecGetId(hGraphExec GraphExec) (graphId uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	graphIdC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphExecGetId(hGraphExec, graphIdC)
-	return *graphIdC, err
+	graphId = *graphIdC
+	scratch.Free()
+	return graphId, err
 }
 
 // GraphGetNodes calls cuGraphGetNodes.
@@ -5196,7 +5420,6 @@ func (l *Lib) GraphExecGetId(hGraphExec GraphExec) (graphId uint32, err error) {
 // Export: cuGraphGetNodes, since 10.0.
 func (l *Lib) GraphGetNodes(hGraph Graph) (nodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var nodesC []GraphNode
 	numNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphGetNodes(hGraph, bridge.First(nodesC), numNodesC)
@@ -5204,7 +5427,9 @@ func (l *Lib) GraphGetNodes(hGraph Graph) (nodes []GraphNode, err error) {
 		nodesC = bridge.Buffer[GraphNode](*numNodesC)
 		err = l.Raw().GraphGetNodes(hGraph, bridge.First(nodesC), numNodesC)
 	}
-	return bridge.Trim(nodesC, *numNodesC), err
+	nodes = bridge.Trim(nodesC, *numNodesC)
+	scratch.Free()
+	return nodes, err
 }
 
 // GraphGetRootNodes calls cuGraphGetRootNodes.
@@ -5214,7 +5439,6 @@ func (l *Lib) GraphGetNodes(hGraph Graph) (nodes []GraphNode, err error) {
 // Export: cuGraphGetRootNodes, since 10.0. Optional.
 func (l *Lib) GraphGetRootNodes(hGraph Graph) (rootNodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var rootNodesC []GraphNode
 	numRootNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphGetRootNodes(hGraph, bridge.First(rootNodesC), numRootNodesC)
@@ -5222,7 +5446,9 @@ func (l *Lib) GraphGetRootNodes(hGraph Graph) (rootNodes []GraphNode, err error)
 		rootNodesC = bridge.Buffer[GraphNode](*numRootNodesC)
 		err = l.Raw().GraphGetRootNodes(hGraph, bridge.First(rootNodesC), numRootNodesC)
 	}
-	return bridge.Trim(rootNodesC, *numRootNodesC), err
+	rootNodes = bridge.Trim(rootNodesC, *numRootNodesC)
+	scratch.Free()
+	return rootNodes, err
 }
 
 // GraphGetEdges calls cuGraphGetEdges.
@@ -5232,7 +5458,6 @@ func (l *Lib) GraphGetRootNodes(hGraph Graph) (rootNodes []GraphNode, err error)
 // Export: cuGraphGetEdges, since 10.0. Successor: [Raw.GraphGetEdgesV2]. Optional.
 func (l *Lib) GraphGetEdges(hGraph Graph) (from []GraphNode, to []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var fromC []GraphNode
 	var toC []GraphNode
 	numEdgesC := bridge.Out[uint64](scratch)
@@ -5242,7 +5467,10 @@ func (l *Lib) GraphGetEdges(hGraph Graph) (from []GraphNode, to []GraphNode, err
 		toC = bridge.Buffer[GraphNode](*numEdgesC)
 		err = l.Raw().GraphGetEdges(hGraph, bridge.First(fromC), bridge.First(toC), numEdgesC)
 	}
-	return bridge.Trim(fromC, *numEdgesC), bridge.Trim(toC, *numEdgesC), err
+	from = bridge.Trim(fromC, *numEdgesC)
+	to = bridge.Trim(toC, *numEdgesC)
+	scratch.Free()
+	return from, to, err
 }
 
 // GraphGetEdgesV2 calls cuGraphGetEdges_v2.
@@ -5252,7 +5480,6 @@ func (l *Lib) GraphGetEdges(hGraph Graph) (from []GraphNode, to []GraphNode, err
 // Export: cuGraphGetEdges_v2, since 12.3. Optional.
 func (l *Lib) GraphGetEdgesV2(hGraph Graph) (from []GraphNode, to []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var fromC []GraphNode
 	var toC []GraphNode
 	var edgeDataC []GraphEdgeData
@@ -5264,7 +5491,11 @@ func (l *Lib) GraphGetEdgesV2(hGraph Graph) (from []GraphNode, to []GraphNode, e
 		edgeDataC = bridge.Buffer[GraphEdgeData](*numEdgesC)
 		err = l.Raw().GraphGetEdgesV2(hGraph, bridge.First(fromC), bridge.First(toC), bridge.First(edgeDataC), numEdgesC)
 	}
-	return bridge.Trim(fromC, *numEdgesC), bridge.Trim(toC, *numEdgesC), bridge.Trim(edgeDataC, *numEdgesC), err
+	from = bridge.Trim(fromC, *numEdgesC)
+	to = bridge.Trim(toC, *numEdgesC)
+	edgeData = bridge.Trim(edgeDataC, *numEdgesC)
+	scratch.Free()
+	return from, to, edgeData, err
 }
 
 // GraphNodeGetDependencies calls cuGraphNodeGetDependencies.
@@ -5274,7 +5505,6 @@ func (l *Lib) GraphGetEdgesV2(hGraph Graph) (from []GraphNode, to []GraphNode, e
 // Export: cuGraphNodeGetDependencies, since 10.0. Successor: [Raw.GraphNodeGetDependenciesV2]. Optional.
 func (l *Lib) GraphNodeGetDependencies(hNode GraphNode) (dependencies []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var dependenciesC []GraphNode
 	numDependenciesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphNodeGetDependencies(hNode, bridge.First(dependenciesC), numDependenciesC)
@@ -5282,7 +5512,9 @@ func (l *Lib) GraphNodeGetDependencies(hNode GraphNode) (dependencies []GraphNod
 		dependenciesC = bridge.Buffer[GraphNode](*numDependenciesC)
 		err = l.Raw().GraphNodeGetDependencies(hNode, bridge.First(dependenciesC), numDependenciesC)
 	}
-	return bridge.Trim(dependenciesC, *numDependenciesC), err
+	dependencies = bridge.Trim(dependenciesC, *numDependenciesC)
+	scratch.Free()
+	return dependencies, err
 }
 
 // GraphNodeGetDependenciesV2 calls cuGraphNodeGetDependencies_v2.
@@ -5292,7 +5524,6 @@ func (l *Lib) GraphNodeGetDependencies(hNode GraphNode) (dependencies []GraphNod
 // Export: cuGraphNodeGetDependencies_v2, since 12.3. Optional.
 func (l *Lib) GraphNodeGetDependenciesV2(hNode GraphNode) (dependencies []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var dependenciesC []GraphNode
 	var edgeDataC []GraphEdgeData
 	numDependenciesC := bridge.Out[uint64](scratch)
@@ -5302,7 +5533,10 @@ func (l *Lib) GraphNodeGetDependenciesV2(hNode GraphNode) (dependencies []GraphN
 		edgeDataC = bridge.Buffer[GraphEdgeData](*numDependenciesC)
 		err = l.Raw().GraphNodeGetDependenciesV2(hNode, bridge.First(dependenciesC), bridge.First(edgeDataC), numDependenciesC)
 	}
-	return bridge.Trim(dependenciesC, *numDependenciesC), bridge.Trim(edgeDataC, *numDependenciesC), err
+	dependencies = bridge.Trim(dependenciesC, *numDependenciesC)
+	edgeData = bridge.Trim(edgeDataC, *numDependenciesC)
+	scratch.Free()
+	return dependencies, edgeData, err
 }
 
 // GraphNodeGetDependentNodes calls cuGraphNodeGetDependentNodes.
@@ -5312,7 +5546,6 @@ func (l *Lib) GraphNodeGetDependenciesV2(hNode GraphNode) (dependencies []GraphN
 // Export: cuGraphNodeGetDependentNodes, since 10.0. Successor: [Raw.GraphNodeGetDependentNodesV2]. Optional.
 func (l *Lib) GraphNodeGetDependentNodes(hNode GraphNode) (dependentNodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var dependentNodesC []GraphNode
 	numDependentNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphNodeGetDependentNodes(hNode, bridge.First(dependentNodesC), numDependentNodesC)
@@ -5320,7 +5553,9 @@ func (l *Lib) GraphNodeGetDependentNodes(hNode GraphNode) (dependentNodes []Grap
 		dependentNodesC = bridge.Buffer[GraphNode](*numDependentNodesC)
 		err = l.Raw().GraphNodeGetDependentNodes(hNode, bridge.First(dependentNodesC), numDependentNodesC)
 	}
-	return bridge.Trim(dependentNodesC, *numDependentNodesC), err
+	dependentNodes = bridge.Trim(dependentNodesC, *numDependentNodesC)
+	scratch.Free()
+	return dependentNodes, err
 }
 
 // GraphNodeGetDependentNodesV2 calls cuGraphNodeGetDependentNodes_v2.
@@ -5330,7 +5565,6 @@ func (l *Lib) GraphNodeGetDependentNodes(hNode GraphNode) (dependentNodes []Grap
 // Export: cuGraphNodeGetDependentNodes_v2, since 12.3. Optional.
 func (l *Lib) GraphNodeGetDependentNodesV2(hNode GraphNode) (dependentNodes []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var dependentNodesC []GraphNode
 	var edgeDataC []GraphEdgeData
 	numDependentNodesC := bridge.Out[uint64](scratch)
@@ -5340,7 +5574,10 @@ func (l *Lib) GraphNodeGetDependentNodesV2(hNode GraphNode) (dependentNodes []Gr
 		edgeDataC = bridge.Buffer[GraphEdgeData](*numDependentNodesC)
 		err = l.Raw().GraphNodeGetDependentNodesV2(hNode, bridge.First(dependentNodesC), bridge.First(edgeDataC), numDependentNodesC)
 	}
-	return bridge.Trim(dependentNodesC, *numDependentNodesC), bridge.Trim(edgeDataC, *numDependentNodesC), err
+	dependentNodes = bridge.Trim(dependentNodesC, *numDependentNodesC)
+	edgeData = bridge.Trim(edgeDataC, *numDependentNodesC)
+	scratch.Free()
+	return dependentNodes, edgeData, err
 }
 
 // GraphAddDependencies calls cuGraphAddDependencies.
@@ -5421,10 +5658,11 @@ func (l *Lib) GraphDestroyNode(hNode GraphNode) error {
 // Export: cuGraphInstantiateWithFlags, since 11.4. Optional.
 func (l *Lib) GraphInstantiateWithFlags(hGraph Graph, flags GraphInstantiateFlags) (phGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphExecC := bridge.Out[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithFlags(phGraphExecC, hGraph, uint64(flags))
-	return *phGraphExecC, err
+	phGraphExec = *phGraphExecC
+	scratch.Free()
+	return phGraphExec, err
 }
 
 // GraphInstantiateWithParams calls cuGraphInstantiateWithParams.
@@ -5434,10 +5672,11 @@ func (l *Lib) GraphInstantiateWithFlags(hGraph Graph, flags GraphInstantiateFlag
 // Export: cuGraphInstantiateWithParams, since 12.0. Optional.
 func (l *Lib) GraphInstantiateWithParams(hGraph Graph, instantiateParams *GraphInstantiateParams) (phGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphExecC := bridge.Out[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithParams(phGraphExecC, hGraph, instantiateParams)
-	return *phGraphExecC, err
+	phGraphExec = *phGraphExecC
+	scratch.Free()
+	return phGraphExec, err
 }
 
 // GraphExecGetFlags calls cuGraphExecGetFlags.
@@ -5447,10 +5686,11 @@ func (l *Lib) GraphInstantiateWithParams(hGraph Graph, instantiateParams *GraphI
 // Export: cuGraphExecGetFlags, since 12.0. Optional.
 func (l *Lib) GraphExecGetFlags(hGraphExec GraphExec) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(hGraphExec, flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // GraphExecKernelNodeSetParams calls cuGraphExecKernelNodeSetParams.
@@ -5550,10 +5790,11 @@ func (l *Lib) GraphNodeSetEnabled(hGraphExec GraphExec, hNode GraphNode, isEnabl
 // Export: cuGraphNodeGetEnabled, since 11.6. Optional.
 func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnabled uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	isEnabledC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphNodeGetEnabled(hGraphExec, hNode, isEnabledC)
-	return *isEnabledC, err
+	isEnabled = *isEnabledC
+	scratch.Free()
+	return isEnabled, err
 }
 
 // GraphUpload calls cuGraphUpload.
@@ -5599,10 +5840,11 @@ func (l *Lib) GraphDestroy(hGraph Graph) error {
 // Export: cuGraphExecUpdate_v2, since 12.0. Optional.
 func (l *Lib) GraphExecUpdate(hGraphExec GraphExec, hGraph Graph) (resultInfo GraphExecUpdateResultInfo, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resultInfoC := bridge.Out[GraphExecUpdateResultInfo](scratch)
 	err = l.Raw().GraphExecUpdate(hGraphExec, hGraph, resultInfoC)
-	return *resultInfoC, err
+	resultInfo = *resultInfoC
+	scratch.Free()
+	return resultInfo, err
 }
 
 // GraphKernelNodeCopyAttributes calls cuGraphKernelNodeCopyAttributes.
@@ -5621,10 +5863,11 @@ func (l *Lib) GraphKernelNodeCopyAttributes(dst GraphNode, src GraphNode) error 
 // Export: cuGraphKernelNodeGetAttribute, since 11.0. Optional.
 func (l *Lib) GraphKernelNodeGetAttribute(hNode GraphNode, attr LaunchAttributeID) (valueOut LaunchAttributeValue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueOutC := bridge.Out[LaunchAttributeValue](scratch)
 	err = l.Raw().GraphKernelNodeGetAttribute(hNode, attr, valueOutC)
-	return *valueOutC, err
+	valueOut = *valueOutC
+	scratch.Free()
+	return valueOut, err
 }
 
 // GraphKernelNodeSetAttribute calls cuGraphKernelNodeSetAttribute.
@@ -5659,7 +5902,6 @@ func (l *Lib) GraphDebugDotPrint(hGraph Graph, path string, flags GraphDebugDotF
 // Export: cuUserObjectCreate, since 11.3. Optional.
 func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags UserObjectFlags) (objectOut UserObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	objectOutC := bridge.Out[UserObject](scratch)
 	var destroyC *ffi.Callback
 	if destroy != nil {
@@ -5672,8 +5914,10 @@ func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags Use
 		}
 	}
 	err = l.Raw().UserObjectCreate(objectOutC, destroyC.Data(), HostFn(destroyC.Func()), initialRefcount, uint32(flags))
+	objectOut = *objectOutC
 	bridge.Installed(destroyC, err)
-	return *objectOutC, err
+	scratch.Free()
+	return objectOut, err
 }
 
 // UserObjectRetain calls cuUserObjectRetain.
@@ -5720,10 +5964,11 @@ func (l *Lib) GraphReleaseUserObject(graph Graph, object UserObject, count uint3
 func (l *Lib) GraphAddNode(hGraph Graph, dependencies []GraphNode, nodeParams *GraphNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphAddNodeV2 calls cuGraphAddNode_v2.
@@ -5739,10 +5984,11 @@ func (l *Lib) GraphAddNodeV2(hGraph Graph, dependencies []GraphNode, dependencyD
 		}
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddNodeV2(phGraphNodeC, hGraph, bridge.First(dependencies), bridge.First(dependencyData), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphNodeSetParams calls cuGraphNodeSetParams.
@@ -5761,10 +6007,11 @@ func (l *Lib) GraphNodeSetParams(hNode GraphNode, nodeParams *GraphNodeParams) e
 // Export: cuGraphNodeGetParams, since 13.2. Optional.
 func (l *Lib) GraphNodeGetParams(hNode GraphNode) (nodeParams GraphNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsC := bridge.Out[GraphNodeParams](scratch)
 	err = l.Raw().GraphNodeGetParams(hNode, nodeParamsC)
-	return *nodeParamsC, err
+	nodeParams = *nodeParamsC
+	scratch.Free()
+	return nodeParams, err
 }
 
 // GraphExecNodeSetParams calls cuGraphExecNodeSetParams.
@@ -5783,10 +6030,11 @@ func (l *Lib) GraphExecNodeSetParams(hGraphExec GraphExec, hNode GraphNode, node
 // Export: cuGraphConditionalHandleCreate, since 12.3. Optional.
 func (l *Lib) GraphConditionalHandleCreate(hGraph Graph, ctx Context, defaultLaunchValue uint32, flags uint32) (pHandleOut GraphConditionalHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleOutC := bridge.Out[GraphConditionalHandle](scratch)
 	err = l.Raw().GraphConditionalHandleCreate(pHandleOutC, hGraph, ctx, defaultLaunchValue, flags)
-	return *pHandleOutC, err
+	pHandleOut = *pHandleOutC
+	scratch.Free()
+	return pHandleOut, err
 }
 
 // OccupancyMaxActiveBlocksPerMultiprocessor calls cuOccupancyMaxActiveBlocksPerMultiprocessor.
@@ -5802,10 +6050,11 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessor(funcArg Function, blockS
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize))
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // OccupancyMaxActiveBlocksPerMultiprocessorWithFlags calls cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.
@@ -5821,10 +6070,11 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(funcArg Functio
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize), uint32(flags))
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // OccupancyMaxPotentialBlockSize calls cuOccupancyMaxPotentialBlockSize.
@@ -5842,7 +6092,6 @@ func (l *Lib) OccupancyMaxPotentialBlockSize(funcArg Function, blockSizeToDynami
 		return minGridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	minGridSizeC := bridge.Out[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	var blockSizeToDynamicSMemSizeC *ffi.Callback
@@ -5856,8 +6105,11 @@ func (l *Lib) OccupancyMaxPotentialBlockSize(funcArg Function, blockSizeToDynami
 	}
 	defer blockSizeToDynamicSMemSizeC.Release()
 	err = l.Raw().OccupancyMaxPotentialBlockSize(minGridSizeC, blockSizeC, funcArg, OccupancyB2DSize(blockSizeToDynamicSMemSizeC.Func()), uint64(dynamicSMemSize), int32(blockSizeLimit))
+	minGridSize = int(*minGridSizeC)
+	blockSize = int(*blockSizeC)
 	err = bridge.Finish(blockSizeToDynamicSMemSizeC, err)
-	return int(*minGridSizeC), int(*blockSizeC), err
+	scratch.Free()
+	return minGridSize, blockSize, err
 }
 
 // OccupancyMaxPotentialBlockSizeWithFlags calls cuOccupancyMaxPotentialBlockSizeWithFlags.
@@ -5875,7 +6127,6 @@ func (l *Lib) OccupancyMaxPotentialBlockSizeWithFlags(funcArg Function, blockSiz
 		return minGridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	minGridSizeC := bridge.Out[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	var blockSizeToDynamicSMemSizeC *ffi.Callback
@@ -5889,8 +6140,11 @@ func (l *Lib) OccupancyMaxPotentialBlockSizeWithFlags(funcArg Function, blockSiz
 	}
 	defer blockSizeToDynamicSMemSizeC.Release()
 	err = l.Raw().OccupancyMaxPotentialBlockSizeWithFlags(minGridSizeC, blockSizeC, funcArg, OccupancyB2DSize(blockSizeToDynamicSMemSizeC.Func()), uint64(dynamicSMemSize), int32(blockSizeLimit), uint32(flags))
+	minGridSize = int(*minGridSizeC)
+	blockSize = int(*blockSizeC)
 	err = bridge.Finish(blockSizeToDynamicSMemSizeC, err)
-	return int(*minGridSizeC), int(*blockSizeC), err
+	scratch.Free()
+	return minGridSize, blockSize, err
 }
 
 // OccupancyAvailableDynamicSMemPerBlock calls cuOccupancyAvailableDynamicSMemPerBlock.
@@ -5906,10 +6160,10 @@ func (l *Lib) OccupancyAvailableDynamicSMemPerBlock(funcArg Function, numBlocks 
 		return dynamicSmemSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dynamicSmemSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().OccupancyAvailableDynamicSMemPerBlock(dynamicSmemSizeC, funcArg, int32(numBlocks), int32(blockSize))
 	dynamicSmemSize, err = bridge.Int("cuOccupancyAvailableDynamicSMemPerBlock: dynamicSmemSize", *dynamicSmemSizeC, err)
+	scratch.Free()
 	return dynamicSmemSize, err
 }
 
@@ -5920,10 +6174,11 @@ func (l *Lib) OccupancyAvailableDynamicSMemPerBlock(funcArg Function, numBlocks 
 // Export: cuOccupancyMaxPotentialClusterSize, since 11.7. Optional.
 func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg Function, config *LaunchConfig) (clusterSize int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	clusterSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxPotentialClusterSize(clusterSizeC, funcArg, config)
-	return int(*clusterSizeC), err
+	clusterSize = int(*clusterSizeC)
+	scratch.Free()
+	return clusterSize, err
 }
 
 // OccupancyMaxActiveClusters calls cuOccupancyMaxActiveClusters.
@@ -5933,10 +6188,11 @@ func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg Function, config *LaunchC
 // Export: cuOccupancyMaxActiveClusters, since 11.7. Optional.
 func (l *Lib) OccupancyMaxActiveClusters(funcArg Function, config *LaunchConfig) (numClusters int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numClustersC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveClusters(numClustersC, funcArg, config)
-	return int(*numClustersC), err
+	numClusters = int(*numClustersC)
+	scratch.Free()
+	return numClusters, err
 }
 
 // TexRefSetArray calls cuTexRefSetArray.
@@ -5973,10 +6229,10 @@ func (l *Lib) TexRefSetAddress(hTexRef Texref, dptr DevicePtr, bytes int) (byteO
 		return byteOffset, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	byteOffsetC := bridge.Out[uint64](scratch)
 	err = l.Raw().TexRefSetAddress(byteOffsetC, hTexRef, dptr, uint64(bytes))
 	byteOffset, err = bridge.Int("cuTexRefSetAddress: byteOffset", *byteOffsetC, err)
+	scratch.Free()
 	return byteOffset, err
 }
 
@@ -6111,10 +6367,11 @@ func (l *Lib) TexRefSetFlags(hTexRef Texref, flags uint32) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetAddress(hTexRef Texref) (pdptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pdptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().TexRefGetAddress(pdptrC, hTexRef)
-	return *pdptrC, err
+	pdptr = *pdptrC
+	scratch.Free()
+	return pdptr, err
 }
 
 // TexRefGetArray calls cuTexRefGetArray.
@@ -6126,10 +6383,11 @@ func (l *Lib) TexRefGetAddress(hTexRef Texref) (pdptr DevicePtr, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetArray(hTexRef Texref) (phArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().TexRefGetArray(phArrayC, hTexRef)
-	return *phArrayC, err
+	phArray = *phArrayC
+	scratch.Free()
+	return phArray, err
 }
 
 // TexRefGetMipmappedArray calls cuTexRefGetMipmappedArray.
@@ -6141,10 +6399,11 @@ func (l *Lib) TexRefGetArray(hTexRef Texref) (phArray Array, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmappedArray(hTexRef Texref) (phMipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phMipmappedArrayC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().TexRefGetMipmappedArray(phMipmappedArrayC, hTexRef)
-	return *phMipmappedArrayC, err
+	phMipmappedArray = *phMipmappedArrayC
+	scratch.Free()
+	return phMipmappedArray, err
 }
 
 // TexRefGetAddressMode calls cuTexRefGetAddressMode.
@@ -6159,10 +6418,11 @@ func (l *Lib) TexRefGetAddressMode(hTexRef Texref, dim int) (pam AddressMode, er
 		return pam, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pamC := bridge.Out[AddressMode](scratch)
 	err = l.Raw().TexRefGetAddressMode(pamC, hTexRef, int32(dim))
-	return *pamC, err
+	pam = *pamC
+	scratch.Free()
+	return pam, err
 }
 
 // TexRefGetFilterMode calls cuTexRefGetFilterMode.
@@ -6174,10 +6434,11 @@ func (l *Lib) TexRefGetAddressMode(hTexRef Texref, dim int) (pam AddressMode, er
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFilterMode(hTexRef Texref) (pfm FilterMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pfmC := bridge.Out[FilterMode](scratch)
 	err = l.Raw().TexRefGetFilterMode(pfmC, hTexRef)
-	return *pfmC, err
+	pfm = *pfmC
+	scratch.Free()
+	return pfm, err
 }
 
 // TexRefGetFormat calls cuTexRefGetFormat.
@@ -6189,11 +6450,13 @@ func (l *Lib) TexRefGetFilterMode(hTexRef Texref) (pfm FilterMode, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFormat(hTexRef Texref) (pFormat ArrayFormat, pNumChannels int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pFormatC := bridge.Out[ArrayFormat](scratch)
 	pNumChannelsC := bridge.Out[int32](scratch)
 	err = l.Raw().TexRefGetFormat(pFormatC, pNumChannelsC, hTexRef)
-	return *pFormatC, int(*pNumChannelsC), err
+	pFormat = *pFormatC
+	pNumChannels = int(*pNumChannelsC)
+	scratch.Free()
+	return pFormat, pNumChannels, err
 }
 
 // TexRefGetMipmapFilterMode calls cuTexRefGetMipmapFilterMode.
@@ -6205,10 +6468,11 @@ func (l *Lib) TexRefGetFormat(hTexRef Texref) (pFormat ArrayFormat, pNumChannels
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapFilterMode(hTexRef Texref) (pfm FilterMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pfmC := bridge.Out[FilterMode](scratch)
 	err = l.Raw().TexRefGetMipmapFilterMode(pfmC, hTexRef)
-	return *pfmC, err
+	pfm = *pfmC
+	scratch.Free()
+	return pfm, err
 }
 
 // TexRefGetMipmapLevelBias calls cuTexRefGetMipmapLevelBias.
@@ -6220,10 +6484,11 @@ func (l *Lib) TexRefGetMipmapFilterMode(hTexRef Texref) (pfm FilterMode, err err
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelBias(hTexRef Texref) (pbias float32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pbiasC := bridge.Out[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelBias(pbiasC, hTexRef)
-	return *pbiasC, err
+	pbias = *pbiasC
+	scratch.Free()
+	return pbias, err
 }
 
 // TexRefGetMipmapLevelClamp calls cuTexRefGetMipmapLevelClamp.
@@ -6235,11 +6500,13 @@ func (l *Lib) TexRefGetMipmapLevelBias(hTexRef Texref) (pbias float32, err error
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelClamp(hTexRef Texref) (pminMipmapLevelClamp float32, pmaxMipmapLevelClamp float32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pminMipmapLevelClampC := bridge.Out[float32](scratch)
 	pmaxMipmapLevelClampC := bridge.Out[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelClamp(pminMipmapLevelClampC, pmaxMipmapLevelClampC, hTexRef)
-	return *pminMipmapLevelClampC, *pmaxMipmapLevelClampC, err
+	pminMipmapLevelClamp = *pminMipmapLevelClampC
+	pmaxMipmapLevelClamp = *pmaxMipmapLevelClampC
+	scratch.Free()
+	return pminMipmapLevelClamp, pmaxMipmapLevelClamp, err
 }
 
 // TexRefGetMaxAnisotropy calls cuTexRefGetMaxAnisotropy.
@@ -6251,10 +6518,11 @@ func (l *Lib) TexRefGetMipmapLevelClamp(hTexRef Texref) (pminMipmapLevelClamp fl
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMaxAnisotropy(hTexRef Texref) (pmaxAniso int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pmaxAnisoC := bridge.Out[int32](scratch)
 	err = l.Raw().TexRefGetMaxAnisotropy(pmaxAnisoC, hTexRef)
-	return int(*pmaxAnisoC), err
+	pmaxAniso = int(*pmaxAnisoC)
+	scratch.Free()
+	return pmaxAniso, err
 }
 
 // TexRefGetBorderColor calls cuTexRefGetBorderColor.
@@ -6267,7 +6535,8 @@ func (l *Lib) TexRefGetMaxAnisotropy(hTexRef Texref) (pmaxAniso int, err error) 
 func (l *Lib) TexRefGetBorderColor(hTexRef Texref) (pBorderColor []float32, err error) {
 	pBorderColorC := bridge.Buffer[float32](4)
 	err = l.Raw().TexRefGetBorderColor(bridge.First(pBorderColorC), hTexRef)
-	return pBorderColorC, err
+	pBorderColor = pBorderColorC
+	return pBorderColor, err
 }
 
 // TexRefGetFlags calls cuTexRefGetFlags.
@@ -6279,10 +6548,11 @@ func (l *Lib) TexRefGetBorderColor(hTexRef Texref) (pBorderColor []float32, err 
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFlags(hTexRef Texref) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pFlagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().TexRefGetFlags(pFlagsC, hTexRef)
-	return *pFlagsC, err
+	pFlags = *pFlagsC
+	scratch.Free()
+	return pFlags, err
 }
 
 // TexRefCreate calls cuTexRefCreate.
@@ -6294,10 +6564,11 @@ func (l *Lib) TexRefGetFlags(hTexRef Texref) (pFlags uint32, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefCreate() (pTexRef Texref, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexRefC := bridge.Out[Texref](scratch)
 	err = l.Raw().TexRefCreate(pTexRefC)
-	return *pTexRefC, err
+	pTexRef = *pTexRefC
+	scratch.Free()
+	return pTexRef, err
 }
 
 // TexRefDestroy calls cuTexRefDestroy.
@@ -6331,10 +6602,11 @@ func (l *Lib) SurfRefSetArray(hSurfRef Surfref, hArray Array, flags uint32) erro
 // Deprecated: the C library has deprecated it.
 func (l *Lib) SurfRefGetArray(hSurfRef Surfref) (phArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().SurfRefGetArray(phArrayC, hSurfRef)
-	return *phArrayC, err
+	phArray = *phArrayC
+	scratch.Free()
+	return phArray, err
 }
 
 // TexObjectCreate calls cuTexObjectCreate.
@@ -6344,10 +6616,11 @@ func (l *Lib) SurfRefGetArray(hSurfRef Surfref) (phArray Array, err error) {
 // Export: cuTexObjectCreate, since 5.0. Optional.
 func (l *Lib) TexObjectCreate(pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) (pTexObject TexObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexObjectC := bridge.Out[TexObject](scratch)
 	err = l.Raw().TexObjectCreate(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
-	return *pTexObjectC, err
+	pTexObject = *pTexObjectC
+	scratch.Free()
+	return pTexObject, err
 }
 
 // TexObjectDestroy calls cuTexObjectDestroy.
@@ -6366,10 +6639,11 @@ func (l *Lib) TexObjectDestroy(texObject TexObject) error {
 // Export: cuTexObjectGetResourceDesc, since 5.0. Optional.
 func (l *Lib) TexObjectGetResourceDesc(texObject TexObject) (pResDesc ResourceDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResDescC := bridge.Out[ResourceDesc](scratch)
 	err = l.Raw().TexObjectGetResourceDesc(pResDescC, texObject)
-	return *pResDescC, err
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
 }
 
 // TexObjectGetTextureDesc calls cuTexObjectGetTextureDesc.
@@ -6379,10 +6653,11 @@ func (l *Lib) TexObjectGetResourceDesc(texObject TexObject) (pResDesc ResourceDe
 // Export: cuTexObjectGetTextureDesc, since 5.0. Optional.
 func (l *Lib) TexObjectGetTextureDesc(texObject TexObject) (pTexDesc TextureDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexDescC := bridge.Out[TextureDesc](scratch)
 	err = l.Raw().TexObjectGetTextureDesc(pTexDescC, texObject)
-	return *pTexDescC, err
+	pTexDesc = *pTexDescC
+	scratch.Free()
+	return pTexDesc, err
 }
 
 // TexObjectGetResourceViewDesc calls cuTexObjectGetResourceViewDesc.
@@ -6392,10 +6667,11 @@ func (l *Lib) TexObjectGetTextureDesc(texObject TexObject) (pTexDesc TextureDesc
 // Export: cuTexObjectGetResourceViewDesc, since 5.0. Optional.
 func (l *Lib) TexObjectGetResourceViewDesc(texObject TexObject) (pResViewDesc ResourceViewDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResViewDescC := bridge.Out[ResourceViewDesc](scratch)
 	err = l.Raw().TexObjectGetResourceViewDesc(pResViewDescC, texObject)
-	return *pResViewDescC, err
+	pResViewDesc = *pResViewDescC
+	scratch.Free()
+	return pResViewDesc, err
 }
 
 // SurfObjectCreate calls cuSurfObjectCreate.
@@ -6405,10 +6681,11 @@ func (l *Lib) TexObjectGetResourceViewDesc(texObject TexObject) (pResViewDesc Re
 // Export: cuSurfObjectCreate, since 5.0. Optional.
 func (l *Lib) SurfObjectCreate(pResDesc *ResourceDesc) (pSurfObject SurfObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pSurfObjectC := bridge.Out[SurfObject](scratch)
 	err = l.Raw().SurfObjectCreate(pSurfObjectC, pResDesc)
-	return *pSurfObjectC, err
+	pSurfObject = *pSurfObjectC
+	scratch.Free()
+	return pSurfObject, err
 }
 
 // SurfObjectDestroy calls cuSurfObjectDestroy.
@@ -6427,10 +6704,11 @@ func (l *Lib) SurfObjectDestroy(surfObject SurfObject) error {
 // Export: cuSurfObjectGetResourceDesc, since 5.0. Optional.
 func (l *Lib) SurfObjectGetResourceDesc(surfObject SurfObject) (pResDesc ResourceDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResDescC := bridge.Out[ResourceDesc](scratch)
 	err = l.Raw().SurfObjectGetResourceDesc(pResDescC, surfObject)
-	return *pResDescC, err
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
 }
 
 // TensorMapEncodeTiled calls cuTensorMapEncodeTiled.
@@ -6454,7 +6732,8 @@ func (l *Lib) TensorMapEncodeTiled(tensorDataType TensorMapDataType, globalAddre
 	}
 	tensorMapC := bridge.NewAligned[TensorMap](128)
 	err = l.Raw().TensorMapEncodeTiled(tensorMapC, tensorDataType, uint32(tensorRank), globalAddress, bridge.First(globalDim), bridge.First(globalStrides), bridge.First(boxDim), bridge.First(elementStrides), interleave, swizzle, l2Promotion, oobFill)
-	return tensorMapC, err
+	tensorMap = tensorMapC
+	return tensorMap, err
 }
 
 // TensorMapEncodeIm2col calls cuTensorMapEncodeIm2col.
@@ -6481,7 +6760,8 @@ func (l *Lib) TensorMapEncodeIm2col(tensorDataType TensorMapDataType, globalAddr
 	}
 	tensorMapC := bridge.NewAligned[TensorMap](128)
 	err = l.Raw().TensorMapEncodeIm2col(tensorMapC, tensorDataType, uint32(tensorRank), globalAddress, bridge.First(globalDim), bridge.First(globalStrides), bridge.First(pixelBoxLowerCorner), bridge.First(pixelBoxUpperCorner), channelsPerPixel, pixelsPerColumn, bridge.First(elementStrides), interleave, swizzle, l2Promotion, oobFill)
-	return tensorMapC, err
+	tensorMap = tensorMapC
+	return tensorMap, err
 }
 
 // TensorMapEncodeIm2colWide calls cuTensorMapEncodeIm2colWide.
@@ -6508,7 +6788,8 @@ func (l *Lib) TensorMapEncodeIm2colWide(tensorDataType TensorMapDataType, global
 	}
 	tensorMapC := bridge.NewAligned[TensorMap](128)
 	err = l.Raw().TensorMapEncodeIm2colWide(tensorMapC, tensorDataType, uint32(tensorRank), globalAddress, bridge.First(globalDim), bridge.First(globalStrides), int32(pixelBoxLowerCornerWidth), int32(pixelBoxUpperCornerWidth), channelsPerPixel, pixelsPerColumn, bridge.First(elementStrides), interleave, mode, swizzle, l2Promotion, oobFill)
-	return tensorMapC, err
+	tensorMap = tensorMapC
+	return tensorMap, err
 }
 
 // TensorMapReplaceAddress calls cuTensorMapReplaceAddress.
@@ -6527,10 +6808,11 @@ func (l *Lib) TensorMapReplaceAddress(tensorMap *TensorMap, globalAddress Device
 // Export: cuDeviceCanAccessPeer, since 4.0. Optional.
 func (l *Lib) DeviceCanAccessPeer(dev Device, peerDev Device) (canAccessPeer int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	canAccessPeerC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceCanAccessPeer(canAccessPeerC, dev, peerDev)
-	return int(*canAccessPeerC), err
+	canAccessPeer = int(*canAccessPeerC)
+	scratch.Free()
+	return canAccessPeer, err
 }
 
 // CtxEnablePeerAccess calls cuCtxEnablePeerAccess.
@@ -6558,10 +6840,11 @@ func (l *Lib) CtxDisablePeerAccess(peerContext Context) error {
 // Export: cuDeviceGetP2PAttribute, since 8.0. Optional.
 func (l *Lib) DeviceGetP2PAttribute(attrib DeviceP2PAttribute, srcDevice Device, dstDevice Device) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetP2PAttribute(valueC, attrib, srcDevice, dstDevice)
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetP2PAtomicCapabilities calls cuDeviceGetP2PAtomicCapabilities.
@@ -6579,7 +6862,8 @@ func (l *Lib) DeviceGetP2PAtomicCapabilities(operations []AtomicOperation, srcDe
 	}
 	capabilitiesC := bridge.Buffer[uint32](count)
 	err = l.Raw().DeviceGetP2PAtomicCapabilities(bridge.First(capabilitiesC), bridge.First(operations), uint32(count), srcDevice, dstDevice)
-	return capabilitiesC, err
+	capabilities = capabilitiesC
+	return capabilities, err
 }
 
 // GraphicsUnregisterResource calls cuGraphicsUnregisterResource.
@@ -6598,10 +6882,11 @@ func (l *Lib) GraphicsUnregisterResource(resource GraphicsResource) error {
 // Export: cuGraphicsSubResourceGetMappedArray, since 3.0. Optional.
 func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, arrayIndex uint32, mipLevel uint32) (pArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().GraphicsSubResourceGetMappedArray(pArrayC, resource, arrayIndex, mipLevel)
-	return *pArrayC, err
+	pArray = *pArrayC
+	scratch.Free()
+	return pArray, err
 }
 
 // GraphicsResourceGetMappedMipmappedArray calls cuGraphicsResourceGetMappedMipmappedArray.
@@ -6611,10 +6896,11 @@ func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, array
 // Export: cuGraphicsResourceGetMappedMipmappedArray, since 5.0. Optional.
 func (l *Lib) GraphicsResourceGetMappedMipmappedArray(resource GraphicsResource) (pMipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pMipmappedArrayC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().GraphicsResourceGetMappedMipmappedArray(pMipmappedArrayC, resource)
-	return *pMipmappedArrayC, err
+	pMipmappedArray = *pMipmappedArrayC
+	scratch.Free()
+	return pMipmappedArray, err
 }
 
 // GraphicsResourceGetMappedPointer calls cuGraphicsResourceGetMappedPointer.
@@ -6624,12 +6910,13 @@ func (l *Lib) GraphicsResourceGetMappedMipmappedArray(resource GraphicsResource)
 // Export: cuGraphicsResourceGetMappedPointer_v2, since 3.2. Optional.
 func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (pDevPtr DevicePtr, pSize int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pDevPtrC := bridge.Out[DevicePtr](scratch)
 	pSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphicsResourceGetMappedPointer(pDevPtrC, pSizeC, resource)
+	pDevPtr = *pDevPtrC
 	pSize, err = bridge.Int("cuGraphicsResourceGetMappedPointer: pSize", *pSizeC, err)
-	return *pDevPtrC, pSize, err
+	scratch.Free()
+	return pDevPtr, pSize, err
 }
 
 // GraphicsResourceSetMapFlags calls cuGraphicsResourceSetMapFlags.
@@ -6680,11 +6967,13 @@ func (l *Lib) GetProcAddress(symbol string, cudaVersion int, flags DriverProcAdd
 		return pfn, symbolStatus, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pfnC := bridge.Out[ffi.Ptr](scratch)
 	symbolStatusC := bridge.Out[DriverProcAddressQueryResult](scratch)
 	err = l.Raw().GetProcAddress(scratch.String(symbol), pfnC, int32(cudaVersion), uint64(flags), symbolStatusC)
-	return *pfnC, *symbolStatusC, err
+	pfn = *pfnC
+	symbolStatus = *symbolStatusC
+	scratch.Free()
+	return pfn, symbolStatus, err
 }
 
 // CoredumpGetAttribute calls cuCoredumpGetAttribute.
@@ -6694,7 +6983,6 @@ func (l *Lib) GetProcAddress(symbol string, cudaVersion int, flags DriverProcAdd
 // Export: cuCoredumpGetAttribute, since 12.1. Optional.
 func (l *Lib) CoredumpGetAttribute(attrib CoredumpSettings) (value []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var valueC []byte
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().CoredumpGetAttribute(attrib, unsafe.Pointer(bridge.First(valueC)), sizeC)
@@ -6702,7 +6990,9 @@ func (l *Lib) CoredumpGetAttribute(attrib CoredumpSettings) (value []byte, err e
 		valueC = bridge.Buffer[byte](*sizeC)
 		err = l.Raw().CoredumpGetAttribute(attrib, unsafe.Pointer(bridge.First(valueC)), sizeC)
 	}
-	return bridge.Trim(valueC, *sizeC), err
+	value = bridge.Trim(valueC, *sizeC)
+	scratch.Free()
+	return value, err
 }
 
 // CoredumpGetAttributeGlobal calls cuCoredumpGetAttributeGlobal.
@@ -6712,7 +7002,6 @@ func (l *Lib) CoredumpGetAttribute(attrib CoredumpSettings) (value []byte, err e
 // Export: cuCoredumpGetAttributeGlobal, since 12.1. Optional.
 func (l *Lib) CoredumpGetAttributeGlobal(attrib CoredumpSettings) (value []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var valueC []byte
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().CoredumpGetAttributeGlobal(attrib, unsafe.Pointer(bridge.First(valueC)), sizeC)
@@ -6720,7 +7009,9 @@ func (l *Lib) CoredumpGetAttributeGlobal(attrib CoredumpSettings) (value []byte,
 		valueC = bridge.Buffer[byte](*sizeC)
 		err = l.Raw().CoredumpGetAttributeGlobal(attrib, unsafe.Pointer(bridge.First(valueC)), sizeC)
 	}
-	return bridge.Trim(valueC, *sizeC), err
+	value = bridge.Trim(valueC, *sizeC)
+	scratch.Free()
+	return value, err
 }
 
 // CoredumpRegisterStartCallback calls cuCoredumpRegisterStartCallback.
@@ -6732,7 +7023,6 @@ func (l *Lib) CoredumpGetAttributeGlobal(attrib CoredumpSettings) (value []byte,
 // Export: cuCoredumpRegisterStartCallback, since 13.2. Optional.
 func (l *Lib) CoredumpRegisterStartCallback(callback func(pid int32, dev Device)) (installed *ffi.Callback, callbackOut CoredumpCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	callbackOutC := bridge.Out[CoredumpCallbackHandle](scratch)
 	if callback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -6744,7 +7034,10 @@ func (l *Lib) CoredumpRegisterStartCallback(callback func(pid int32, dev Device)
 		}
 	}
 	err = l.Raw().CoredumpRegisterStartCallback(CoredumpStatusCallback(installed.Func()), installed.Data(), callbackOutC)
-	return bridge.Installed(installed, err), *callbackOutC, err
+	installed = bridge.Installed(installed, err)
+	callbackOut = *callbackOutC
+	scratch.Free()
+	return installed, callbackOut, err
 }
 
 // CoredumpRegisterCompleteCallback calls cuCoredumpRegisterCompleteCallback.
@@ -6756,7 +7049,6 @@ func (l *Lib) CoredumpRegisterStartCallback(callback func(pid int32, dev Device)
 // Export: cuCoredumpRegisterCompleteCallback, since 13.2. Optional.
 func (l *Lib) CoredumpRegisterCompleteCallback(callback func(pid int32, dev Device)) (installed *ffi.Callback, callbackOut CoredumpCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	callbackOutC := bridge.Out[CoredumpCallbackHandle](scratch)
 	if callback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -6768,7 +7060,10 @@ func (l *Lib) CoredumpRegisterCompleteCallback(callback func(pid int32, dev Devi
 		}
 	}
 	err = l.Raw().CoredumpRegisterCompleteCallback(CoredumpStatusCallback(installed.Func()), installed.Data(), callbackOutC)
-	return bridge.Installed(installed, err), *callbackOutC, err
+	installed = bridge.Installed(installed, err)
+	callbackOut = *callbackOutC
+	scratch.Free()
+	return installed, callbackOut, err
 }
 
 // CoredumpDeregisterStartCallback calls cuCoredumpDeregisterStartCallback.
@@ -6796,10 +7091,11 @@ func (l *Lib) CoredumpDeregisterCompleteCallback(callback CoredumpCallbackHandle
 // Export: cuGetExportTable, since 3.0. Optional.
 func (l *Lib) GetExportTable(pExportTableId *Uuid) (ppExportTable ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ppExportTableC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().GetExportTable(ppExportTableC, pExportTableId)
-	return *ppExportTableC, err
+	ppExportTable = *ppExportTableC
+	scratch.Free()
+	return ppExportTable, err
 }
 
 // GreenCtxCreate calls cuGreenCtxCreate.
@@ -6809,10 +7105,11 @@ func (l *Lib) GetExportTable(pExportTableId *Uuid) (ppExportTable ffi.Ptr, err e
 // Export: cuGreenCtxCreate, since 12.4. Optional.
 func (l *Lib) GreenCtxCreate(desc DevResourceDesc, dev Device, flags GreenCtxCreateFlags) (phCtx GreenCtx, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phCtxC := bridge.Out[GreenCtx](scratch)
 	err = l.Raw().GreenCtxCreate(phCtxC, desc, dev, uint32(flags))
-	return *phCtxC, err
+	phCtx = *phCtxC
+	scratch.Free()
+	return phCtx, err
 }
 
 // GreenCtxDestroy calls cuGreenCtxDestroy.
@@ -6831,10 +7128,11 @@ func (l *Lib) GreenCtxDestroy(hCtx GreenCtx) error {
 // Export: cuCtxFromGreenCtx, since 12.4. Optional.
 func (l *Lib) CtxFromGreenCtx(hCtx GreenCtx) (pContext Context, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pContextC := bridge.Out[Context](scratch)
 	err = l.Raw().CtxFromGreenCtx(pContextC, hCtx)
-	return *pContextC, err
+	pContext = *pContextC
+	scratch.Free()
+	return pContext, err
 }
 
 // DeviceGetDevResource calls cuDeviceGetDevResource.
@@ -6844,10 +7142,11 @@ func (l *Lib) CtxFromGreenCtx(hCtx GreenCtx) (pContext Context, err error) {
 // Export: cuDeviceGetDevResource, since 12.4. Optional.
 func (l *Lib) DeviceGetDevResource(device Device, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resourceC := bridge.Out[DevResource](scratch)
 	err = l.Raw().DeviceGetDevResource(device, resourceC, typeArg)
-	return *resourceC, err
+	resource = *resourceC
+	scratch.Free()
+	return resource, err
 }
 
 // CtxGetDevResource calls cuCtxGetDevResource.
@@ -6857,10 +7156,11 @@ func (l *Lib) DeviceGetDevResource(device Device, typeArg DevResourceType) (reso
 // Export: cuCtxGetDevResource, since 12.4. Optional.
 func (l *Lib) CtxGetDevResource(hCtx Context, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resourceC := bridge.Out[DevResource](scratch)
 	err = l.Raw().CtxGetDevResource(hCtx, resourceC, typeArg)
-	return *resourceC, err
+	resource = *resourceC
+	scratch.Free()
+	return resource, err
 }
 
 // GreenCtxGetDevResource calls cuGreenCtxGetDevResource.
@@ -6870,10 +7170,11 @@ func (l *Lib) CtxGetDevResource(hCtx Context, typeArg DevResourceType) (resource
 // Export: cuGreenCtxGetDevResource, since 12.4. Optional.
 func (l *Lib) GreenCtxGetDevResource(hCtx GreenCtx, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resourceC := bridge.Out[DevResource](scratch)
 	err = l.Raw().GreenCtxGetDevResource(hCtx, resourceC, typeArg)
-	return *resourceC, err
+	resource = *resourceC
+	scratch.Free()
+	return resource, err
 }
 
 // DevSmResourceSplitByCount calls cuDevSmResourceSplitByCount.
@@ -6883,7 +7184,6 @@ func (l *Lib) GreenCtxGetDevResource(hCtx GreenCtx, typeArg DevResourceType) (re
 // Export: cuDevSmResourceSplitByCount, since 12.4. Optional.
 func (l *Lib) DevSmResourceSplitByCount(input *DevResource, flags DevSmResourceSplitByCountFlags, minCount uint32) (result []DevResource, remainder DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var resultC []DevResource
 	nbGroupsC := bridge.Out[uint32](scratch)
 	remainderC := bridge.Out[DevResource](scratch)
@@ -6892,7 +7192,10 @@ func (l *Lib) DevSmResourceSplitByCount(input *DevResource, flags DevSmResourceS
 		resultC = bridge.Buffer[DevResource](*nbGroupsC)
 		err = l.Raw().DevSmResourceSplitByCount(bridge.First(resultC), nbGroupsC, input, remainderC, uint32(flags), minCount)
 	}
-	return bridge.Trim(resultC, *nbGroupsC), *remainderC, err
+	result = bridge.Trim(resultC, *nbGroupsC)
+	remainder = *remainderC
+	scratch.Free()
+	return result, remainder, err
 }
 
 // DevSmResourceSplit calls cuDevSmResourceSplit.
@@ -6911,10 +7214,11 @@ func (l *Lib) DevSmResourceSplit(result []DevResource, input *DevResource, flags
 		return remainder, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	remainderC := bridge.Out[DevResource](scratch)
 	err = l.Raw().DevSmResourceSplit(bridge.First(result), uint32(nbGroups), input, remainderC, flags, bridge.First(groupParams))
-	return *remainderC, err
+	remainder = *remainderC
+	scratch.Free()
+	return remainder, err
 }
 
 // DevResourceGenerateDesc calls cuDevResourceGenerateDesc.
@@ -6928,10 +7232,11 @@ func (l *Lib) DevResourceGenerateDesc(resources []DevResource) (phDesc DevResour
 		return phDesc, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phDescC := bridge.Out[DevResourceDesc](scratch)
 	err = l.Raw().DevResourceGenerateDesc(phDescC, bridge.First(resources), uint32(nbResources))
-	return *phDescC, err
+	phDesc = *phDescC
+	scratch.Free()
+	return phDesc, err
 }
 
 // GreenCtxRecordEvent calls cuGreenCtxRecordEvent.
@@ -6959,10 +7264,11 @@ func (l *Lib) GreenCtxWaitEvent(hCtx GreenCtx, hEvent Event) error {
 // Export: cuStreamGetGreenCtx, since 12.4. Optional.
 func (l *Lib) StreamGetGreenCtx(hStream Stream) (phCtx GreenCtx, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phCtxC := bridge.Out[GreenCtx](scratch)
 	err = l.Raw().StreamGetGreenCtx(hStream, phCtxC)
-	return *phCtxC, err
+	phCtx = *phCtxC
+	scratch.Free()
+	return phCtx, err
 }
 
 // GreenCtxStreamCreate calls cuGreenCtxStreamCreate.
@@ -6975,10 +7281,11 @@ func (l *Lib) GreenCtxStreamCreate(greenCtx GreenCtx, flags StreamFlags, priorit
 		return phStream, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phStreamC := bridge.Out[Stream](scratch)
 	err = l.Raw().GreenCtxStreamCreate(phStreamC, greenCtx, uint32(flags), int32(priority))
-	return *phStreamC, err
+	phStream = *phStreamC
+	scratch.Free()
+	return phStream, err
 }
 
 // GreenCtxGetId calls cuGreenCtxGetId.
@@ -6988,10 +7295,11 @@ func (l *Lib) GreenCtxStreamCreate(greenCtx GreenCtx, flags StreamFlags, priorit
 // Export: cuGreenCtxGetId, since 12.9. Optional.
 func (l *Lib) GreenCtxGetId(greenCtx GreenCtx) (greenCtxId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	greenCtxIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().GreenCtxGetId(greenCtx, greenCtxIdC)
-	return *greenCtxIdC, err
+	greenCtxId = *greenCtxIdC
+	scratch.Free()
+	return greenCtxId, err
 }
 
 // StreamGetDevResource calls cuStreamGetDevResource.
@@ -7001,10 +7309,11 @@ func (l *Lib) GreenCtxGetId(greenCtx GreenCtx) (greenCtxId uint64, err error) {
 // Export: cuStreamGetDevResource, since 13.1. Optional.
 func (l *Lib) StreamGetDevResource(hStream Stream, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resourceC := bridge.Out[DevResource](scratch)
 	err = l.Raw().StreamGetDevResource(hStream, resourceC, typeArg)
-	return *resourceC, err
+	resource = *resourceC
+	scratch.Free()
+	return resource, err
 }
 
 // LogsRegisterCallback calls cuLogsRegisterCallback.
@@ -7016,7 +7325,6 @@ func (l *Lib) StreamGetDevResource(hStream Stream, typeArg DevResourceType) (res
 // Export: cuLogsRegisterCallback, since 12.9. Optional.
 func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message *byte, length uint64)) (installed *ffi.Callback, callbackOut LogsCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	callbackOutC := bridge.Out[LogsCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 4, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -7028,7 +7336,10 @@ func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message 
 		}
 	}
 	err = l.Raw().LogsRegisterCallback(LogsCallback(installed.Func()), installed.Data(), callbackOutC)
-	return bridge.Installed(installed, err), *callbackOutC, err
+	installed = bridge.Installed(installed, err)
+	callbackOut = *callbackOutC
+	scratch.Free()
+	return installed, callbackOut, err
 }
 
 // LogsUnregisterCallback calls cuLogsUnregisterCallback.
@@ -7047,10 +7358,11 @@ func (l *Lib) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 // Export: cuLogsCurrent, since 12.9. Optional.
 func (l *Lib) LogsCurrent(flags uint32) (iteratorOut LogIterator, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	iteratorOutC := bridge.Out[LogIterator](scratch)
 	err = l.Raw().LogsCurrent(iteratorOutC, flags)
-	return *iteratorOutC, err
+	iteratorOut = *iteratorOutC
+	scratch.Free()
+	return iteratorOut, err
 }
 
 // LogsDumpToFile calls cuLogsDumpToFile.
@@ -7077,10 +7389,11 @@ func (l *Lib) CheckpointProcessGetRestoreThreadId(pid int) (tid int, err error) 
 		return tid, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	tidC := bridge.Out[int32](scratch)
 	err = l.Raw().CheckpointProcessGetRestoreThreadId(int32(pid), tidC)
-	return int(*tidC), err
+	tid = int(*tidC)
+	scratch.Free()
+	return tid, err
 }
 
 // CheckpointProcessGetState calls cuCheckpointProcessGetState.
@@ -7093,10 +7406,11 @@ func (l *Lib) CheckpointProcessGetState(pid int) (state ProcessState, err error)
 		return state, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	stateC := bridge.Out[ProcessState](scratch)
 	err = l.Raw().CheckpointProcessGetState(int32(pid), stateC)
-	return *stateC, err
+	state = *stateC
+	scratch.Free()
+	return state, err
 }
 
 // CheckpointProcessLock calls cuCheckpointProcessLock.
@@ -7154,10 +7468,13 @@ func (l *Lib) CheckpointProcessUnlock(pid int, args *CheckpointUnlockArgs) error
 // Export: cuGraphInstantiate_v2, since 11.0.
 func (l *Lib) GraphInstantiate(hGraph Graph) (phGraphExec GraphExec, phErrorNode GraphNode, logBuffer string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphExecC := bridge.Out[GraphExec](scratch)
 	phErrorNodeC := bridge.Out[GraphNode](scratch)
 	logBufferC := scratch.Bytes(4096)
 	err = l.Raw().GraphInstantiate(phGraphExecC, hGraph, phErrorNodeC, bridge.First(logBufferC), 4096)
-	return *phGraphExecC, *phErrorNodeC, ffi.Text(logBufferC), err
+	phGraphExec = *phGraphExecC
+	phErrorNode = *phErrorNodeC
+	logBuffer = ffi.Text(logBufferC)
+	scratch.Free()
+	return phGraphExec, phErrorNode, logBuffer, err
 }

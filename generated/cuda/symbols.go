@@ -11,7 +11,7 @@ var spec = bridge.Spec{
 	Package: "cuda",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
 	Linux:   []string{"libcuda.so.1", "libcuda.so"},
 	Windows: []string{"nvcuda.dll"},
@@ -526,7 +526,7 @@ const (
 	symGraphInstantiate
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "cuGetErrorString", Required: true},
 	{Name: "cuGetErrorName", Required: true},
 	{Name: "cuInit", Required: true},

@@ -13,78 +13,70 @@ import (
 func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 2},
-		Words:  [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 2}
+	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
 	return abi.Call(&frame.Header)
 }
 
 func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 3},
-		Words:  [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), a2},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 3}
+	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), a2}
 	return abi.Call(&frame.Header)
 }
 
 func enterLaunchKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5 uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 8},
-		Words:  [8]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 8}
+	frame.Words = [8]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5}
 	return abi.Call(&frame.Header)
 }
 
 func enterMalloc3D(fn, a0 uintptr, a1 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 2},
-		Words:  [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 2}
+	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
 	return abi.Call(&frame.Header)
 }
 
 func enterMalloc3DArray(fn, a0, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 4},
-		Words:  [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 4}
+	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
 	return abi.Call(&frame.Header)
 }
 
 func enterMallocMipmappedArray(fn, a0, a1 uintptr, a2 Extent, a3, a4 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 5},
-		Words:  [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 5}
+	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4}
 	return abi.Call(&frame.Header)
 }
 
 func enterMemset3D(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 3},
-		Words:  [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 3}
+	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))}
 	return abi.Call(&frame.Header)
 }
 
 func enterMemset3DAsync(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 4},
-		Words:  [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 4}
+	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
 	return abi.Call(&frame.Header)
 }
 
@@ -92,10 +84,9 @@ func enterCreateChannelDesc(fn, a0, a1, a2, a3, a4 uintptr) ChannelFormatDesc {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	out := bridge.OutAligned[ChannelFormatDesc](scratch, 4)
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 5, Indirect: unsafe.Pointer(out)},
-		Words:  [8]uintptr{a0, a1, a2, a3, a4},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 5, Indirect: unsafe.Pointer(out)}
+	frame.Words = [8]uintptr{a0, a1, a2, a3, a4}
 	abi.Call(&frame.Header)
 	return *out
 }

@@ -46,10 +46,10 @@ func (l *Lib) DeviceSetLimit(limit Limit, value int) error {
 // Export: cudaDeviceGetLimit. Optional.
 func (l *Lib) DeviceGetLimit(limit Limit) (pValue int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pValueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetLimit(pValueC, limit)
 	pValue, err = bridge.Int("cudaDeviceGetLimit: pValue", *pValueC, err)
+	scratch.Free()
 	return pValue, err
 }
 
@@ -63,10 +63,10 @@ func (l *Lib) DeviceGetTexture1DLinearMaxWidth(fmtDesc *ChannelFormatDesc, devic
 		return maxWidthInElements, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	maxWidthInElementsC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetTexture1DLinearMaxWidth(maxWidthInElementsC, fmtDesc, int32(device))
 	maxWidthInElements, err = bridge.Int("cudaDeviceGetTexture1DLinearMaxWidth: maxWidthInElements", *maxWidthInElementsC, err)
+	scratch.Free()
 	return maxWidthInElements, err
 }
 
@@ -77,10 +77,11 @@ func (l *Lib) DeviceGetTexture1DLinearMaxWidth(fmtDesc *ChannelFormatDesc, devic
 // Export: cudaDeviceGetCacheConfig. Optional.
 func (l *Lib) DeviceGetCacheConfig() (pCacheConfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pCacheConfigC := bridge.Out[FuncCache](scratch)
 	err = l.Raw().DeviceGetCacheConfig(pCacheConfigC)
-	return *pCacheConfigC, err
+	pCacheConfig = *pCacheConfigC
+	scratch.Free()
+	return pCacheConfig, err
 }
 
 // DeviceGetStreamPriorityRange calls cudaDeviceGetStreamPriorityRange.
@@ -90,11 +91,13 @@ func (l *Lib) DeviceGetCacheConfig() (pCacheConfig FuncCache, err error) {
 // Export: cudaDeviceGetStreamPriorityRange. Optional.
 func (l *Lib) DeviceGetStreamPriorityRange() (leastPriority int, greatestPriority int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	leastPriorityC := bridge.Out[int32](scratch)
 	greatestPriorityC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetStreamPriorityRange(leastPriorityC, greatestPriorityC)
-	return int(*leastPriorityC), int(*greatestPriorityC), err
+	leastPriority = int(*leastPriorityC)
+	greatestPriority = int(*greatestPriorityC)
+	scratch.Free()
+	return leastPriority, greatestPriority, err
 }
 
 // DeviceSetCacheConfig calls cudaDeviceSetCacheConfig.
@@ -116,10 +119,11 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (device int, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetByPCIBusId(deviceC, scratch.String(pciBusId))
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // DeviceGetPCIBusId calls cudaDeviceGetPCIBusId.
@@ -132,10 +136,11 @@ func (l *Lib) DeviceGetPCIBusId(device int) (pciBusId string, err error) {
 		return pciBusId, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pciBusIdC := scratch.Bytes(64)
 	err = l.Raw().DeviceGetPCIBusId(bridge.First(pciBusIdC), 64, int32(device))
-	return ffi.Text(pciBusIdC), err
+	pciBusId = ffi.Text(pciBusIdC)
+	scratch.Free()
+	return pciBusId, err
 }
 
 // IpcGetEventHandle calls cudaIpcGetEventHandle.
@@ -145,10 +150,11 @@ func (l *Lib) DeviceGetPCIBusId(device int) (pciBusId string, err error) {
 // Export: cudaIpcGetEventHandle. Optional.
 func (l *Lib) IpcGetEventHandle(event Event) (handle IpcEventHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[IpcEventHandle](scratch)
 	err = l.Raw().IpcGetEventHandle(handleC, event)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // IpcOpenEventHandle calls cudaIpcOpenEventHandle.
@@ -158,10 +164,11 @@ func (l *Lib) IpcGetEventHandle(event Event) (handle IpcEventHandle, err error) 
 // Export: cudaIpcOpenEventHandle. Optional.
 func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventC := bridge.Out[Event](scratch)
 	err = l.Raw().IpcOpenEventHandle(eventC, handle)
-	return *eventC, err
+	event = *eventC
+	scratch.Free()
+	return event, err
 }
 
 // IpcGetMemHandle calls cudaIpcGetMemHandle.
@@ -171,10 +178,11 @@ func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (event Event, err error)
 // Export: cudaIpcGetMemHandle. Optional.
 func (l *Lib) IpcGetMemHandle(devPtr DevicePtr) (handle IpcMemHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[IpcMemHandle](scratch)
 	err = l.Raw().IpcGetMemHandle(handleC, devPtr)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // IpcOpenMemHandle calls cudaIpcOpenMemHandle.
@@ -184,10 +192,11 @@ func (l *Lib) IpcGetMemHandle(devPtr DevicePtr) (handle IpcMemHandle, err error)
 // Export: cudaIpcOpenMemHandle. Optional.
 func (l *Lib) IpcOpenMemHandle(handle IpcMemHandle, flags uint32) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().IpcOpenMemHandle(devPtrC, handle, flags)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // IpcCloseMemHandle calls cudaIpcCloseMemHandle.
@@ -220,7 +229,6 @@ func (l *Lib) DeviceRegisterAsyncNotification(device int, callbackFunc func(arg1
 		return installed, callback, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	callbackC := bridge.Out[AsyncCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 2}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -232,7 +240,10 @@ func (l *Lib) DeviceRegisterAsyncNotification(device int, callbackFunc func(arg1
 		}
 	}
 	err = l.Raw().DeviceRegisterAsyncNotification(int32(device), AsyncCallback(installed.Func()), installed.Data(), callbackC)
-	return bridge.Installed(installed, err), *callbackC, err
+	installed = bridge.Installed(installed, err)
+	callback = *callbackC
+	scratch.Free()
+	return installed, callback, err
 }
 
 // DeviceUnregisterAsyncNotification calls cudaDeviceUnregisterAsyncNotification.
@@ -256,10 +267,11 @@ func (l *Lib) DeviceUnregisterAsyncNotification(device int, callback AsyncCallba
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DeviceGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pConfigC := bridge.Out[SharedMemConfig](scratch)
 	err = l.Raw().DeviceGetSharedMemConfig(pConfigC)
-	return *pConfigC, err
+	pConfig = *pConfigC
+	scratch.Free()
+	return pConfig, err
 }
 
 // DeviceSetSharedMemConfig calls cudaDeviceSetSharedMemConfig.
@@ -300,7 +312,8 @@ func (l *Lib) GetErrorName(errorArg Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorName(errorArg)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // GetErrorString calls cudaGetErrorString.
@@ -312,7 +325,8 @@ func (l *Lib) GetErrorString(errorArg Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorString(errorArg)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // GetDeviceCount calls cudaGetDeviceCount.
@@ -322,10 +336,11 @@ func (l *Lib) GetErrorString(errorArg Error) (text string) {
 // Export: cudaGetDeviceCount.
 func (l *Lib) GetDeviceCount() (count int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	countC := bridge.Out[int32](scratch)
 	err = l.Raw().GetDeviceCount(countC)
-	return int(*countC), err
+	count = int(*countC)
+	scratch.Free()
+	return count, err
 }
 
 // GetDeviceProperties calls cudaGetDeviceProperties.
@@ -338,10 +353,11 @@ func (l *Lib) GetDeviceProperties(device int) (prop DeviceProp, err error) {
 		return prop, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	propC := bridge.Out[DeviceProp](scratch)
 	err = l.Raw().GetDeviceProperties(propC, int32(device))
-	return *propC, err
+	prop = *propC
+	scratch.Free()
+	return prop, err
 }
 
 // DeviceGetAttribute calls cudaDeviceGetAttribute.
@@ -354,10 +370,11 @@ func (l *Lib) DeviceGetAttribute(attr DeviceAttr, device int) (value int, err er
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetAttribute(valueC, attr, int32(device))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetHostAtomicCapabilities calls cudaDeviceGetHostAtomicCapabilities.
@@ -378,7 +395,8 @@ func (l *Lib) DeviceGetHostAtomicCapabilities(operations []AtomicOperation, devi
 	}
 	capabilitiesC := bridge.Buffer[uint32](count)
 	err = l.Raw().DeviceGetHostAtomicCapabilities(bridge.First(capabilitiesC), bridge.First(operations), uint32(count), int32(device))
-	return capabilitiesC, err
+	capabilities = capabilitiesC
+	return capabilities, err
 }
 
 // DeviceGetDefaultMemPool calls cudaDeviceGetDefaultMemPool.
@@ -391,10 +409,11 @@ func (l *Lib) DeviceGetDefaultMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().DeviceGetDefaultMemPool(memPoolC, int32(device))
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // DeviceSetMemPool calls cudaDeviceSetMemPool.
@@ -419,10 +438,11 @@ func (l *Lib) DeviceGetMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().DeviceGetMemPool(memPoolC, int32(device))
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // DeviceGetNvSciSyncAttributes calls cudaDeviceGetNvSciSyncAttributes.
@@ -453,10 +473,11 @@ func (l *Lib) DeviceGetP2PAttribute(attr DeviceP2PAttr, srcDevice int, dstDevice
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetP2PAttribute(valueC, attr, int32(srcDevice), int32(dstDevice))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetP2PAtomicCapabilities calls cudaDeviceGetP2PAtomicCapabilities.
@@ -480,7 +501,8 @@ func (l *Lib) DeviceGetP2PAtomicCapabilities(operations []AtomicOperation, srcDe
 	}
 	capabilitiesC := bridge.Buffer[uint32](count)
 	err = l.Raw().DeviceGetP2PAtomicCapabilities(bridge.First(capabilitiesC), bridge.First(operations), uint32(count), int32(srcDevice), int32(dstDevice))
-	return capabilitiesC, err
+	capabilities = capabilitiesC
+	return capabilities, err
 }
 
 // ChooseDevice calls cudaChooseDevice.
@@ -490,10 +512,11 @@ func (l *Lib) DeviceGetP2PAtomicCapabilities(operations []AtomicOperation, srcDe
 // Export: cudaChooseDevice. Optional.
 func (l *Lib) ChooseDevice(prop *DeviceProp) (device int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().ChooseDevice(deviceC, prop)
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // InitDevice calls cudaInitDevice.
@@ -529,10 +552,11 @@ func (l *Lib) SetDevice(device int) error {
 // Export: cudaGetDevice.
 func (l *Lib) GetDevice() (device int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().GetDevice(deviceC)
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // SetValidDevices calls cudaSetValidDevices.
@@ -564,10 +588,11 @@ func (l *Lib) SetDeviceFlags(flags uint32) error {
 // Export: cudaGetDeviceFlags. Optional.
 func (l *Lib) GetDeviceFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().GetDeviceFlags(flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // StreamCreate calls cudaStreamCreate.
@@ -577,10 +602,11 @@ func (l *Lib) GetDeviceFlags() (flags uint32, err error) {
 // Export: cudaStreamCreate.
 func (l *Lib) StreamCreate() (pStream Stream, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pStreamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreate(pStreamC)
-	return *pStreamC, err
+	pStream = *pStreamC
+	scratch.Free()
+	return pStream, err
 }
 
 // StreamCreateWithFlags calls cudaStreamCreateWithFlags.
@@ -590,10 +616,11 @@ func (l *Lib) StreamCreate() (pStream Stream, err error) {
 // Export: cudaStreamCreateWithFlags. Optional.
 func (l *Lib) StreamCreateWithFlags(flags uint32) (pStream Stream, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pStreamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreateWithFlags(pStreamC, flags)
-	return *pStreamC, err
+	pStream = *pStreamC
+	scratch.Free()
+	return pStream, err
 }
 
 // StreamCreateWithPriority calls cudaStreamCreateWithPriority.
@@ -606,10 +633,11 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (pStream Stre
 		return pStream, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pStreamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreateWithPriority(pStreamC, flags, int32(priority))
-	return *pStreamC, err
+	pStream = *pStreamC
+	scratch.Free()
+	return pStream, err
 }
 
 // StreamGetPriority calls cudaStreamGetPriority.
@@ -619,10 +647,11 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (pStream Stre
 // Export: cudaStreamGetPriority. Optional.
 func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	priorityC := bridge.Out[int32](scratch)
 	err = l.Raw().StreamGetPriority(hStream, priorityC)
-	return int(*priorityC), err
+	priority = int(*priorityC)
+	scratch.Free()
+	return priority, err
 }
 
 // StreamGetFlags calls cudaStreamGetFlags.
@@ -632,10 +661,11 @@ func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 // Export: cudaStreamGetFlags. Optional.
 func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().StreamGetFlags(hStream, flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // StreamGetId calls cudaStreamGetId.
@@ -645,10 +675,11 @@ func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 // Export: cudaStreamGetId. Optional.
 func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	streamIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetId(hStream, streamIdC)
-	return *streamIdC, err
+	streamId = *streamIdC
+	scratch.Free()
+	return streamId, err
 }
 
 // StreamGetDevice calls cudaStreamGetDevice.
@@ -658,10 +689,11 @@ func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 // Export: cudaStreamGetDevice. Optional.
 func (l *Lib) StreamGetDevice(hStream Stream) (device int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().StreamGetDevice(hStream, deviceC)
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // CtxResetPersistingL2Cache calls cudaCtxResetPersistingL2Cache.
@@ -689,10 +721,11 @@ func (l *Lib) StreamCopyAttributes(dst Stream, src Stream) error {
 // Export: cudaStreamGetAttribute. Optional.
 func (l *Lib) StreamGetAttribute(hStream Stream, attr LaunchAttributeID) (valueOut LaunchAttributeValue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueOutC := bridge.Out[LaunchAttributeValue](scratch)
 	err = l.Raw().StreamGetAttribute(hStream, attr, valueOutC)
-	return *valueOutC, err
+	valueOut = *valueOutC
+	scratch.Free()
+	return valueOut, err
 }
 
 // StreamSetAttribute calls cudaStreamSetAttribute.
@@ -815,10 +848,11 @@ func (l *Lib) ThreadExchangeStreamCaptureMode(mode *StreamCaptureMode) error {
 // Export: cudaStreamEndCapture. Optional.
 func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().StreamEndCapture(stream, pGraphC)
-	return *pGraphC, err
+	pGraph = *pGraphC
+	scratch.Free()
+	return pGraph, err
 }
 
 // StreamIsCapturing calls cudaStreamIsCapturing.
@@ -828,10 +862,11 @@ func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 // Export: cudaStreamIsCapturing. Optional.
 func (l *Lib) StreamIsCapturing(stream Stream) (pCaptureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturing(stream, pCaptureStatusC)
-	return *pCaptureStatusC, err
+	pCaptureStatus = *pCaptureStatusC
+	scratch.Free()
+	return pCaptureStatus, err
 }
 
 // StreamGetCaptureInfo calls cudaStreamGetCaptureInfo.
@@ -841,7 +876,6 @@ func (l *Lib) StreamIsCapturing(stream Stream) (pCaptureStatus StreamCaptureStat
 // Export: cudaStreamGetCaptureInfo. Optional.
 func (l *Lib) StreamGetCaptureInfo(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, edgeDataOut []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
@@ -849,7 +883,13 @@ func (l *Lib) StreamGetCaptureInfo(stream Stream) (captureStatusOut StreamCaptur
 	edgeDataOutC := bridge.Out[ffi.Ptr](scratch)
 	numDependenciesOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfo(stream, captureStatusOutC, idOutC, graphOutC, (**GraphNode)(unsafe.Pointer(dependenciesOutC)), (**GraphEdgeData)(unsafe.Pointer(edgeDataOutC)), numDependenciesOutC)
-	return *captureStatusOutC, *idOutC, *graphOutC, bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC), bridge.Clone[GraphEdgeData](*edgeDataOutC, *numDependenciesOutC), err
+	captureStatusOut = *captureStatusOutC
+	idOut = *idOutC
+	graphOut = *graphOutC
+	dependenciesOut = bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC)
+	edgeDataOut = bridge.Clone[GraphEdgeData](*edgeDataOutC, *numDependenciesOutC)
+	scratch.Free()
+	return captureStatusOut, idOut, graphOut, dependenciesOut, edgeDataOut, err
 }
 
 // StreamUpdateCaptureDependencies calls cudaStreamUpdateCaptureDependencies.
@@ -874,10 +914,11 @@ func (l *Lib) StreamUpdateCaptureDependencies(stream Stream, dependencies []Grap
 // Export: cudaEventCreate. Optional.
 func (l *Lib) EventCreate() (event Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventC := bridge.Out[Event](scratch)
 	err = l.Raw().EventCreate(eventC)
-	return *eventC, err
+	event = *eventC
+	scratch.Free()
+	return event, err
 }
 
 // EventCreateWithFlags calls cudaEventCreateWithFlags.
@@ -887,10 +928,11 @@ func (l *Lib) EventCreate() (event Event, err error) {
 // Export: cudaEventCreateWithFlags. Optional.
 func (l *Lib) EventCreateWithFlags(flags uint32) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventC := bridge.Out[Event](scratch)
 	err = l.Raw().EventCreateWithFlags(eventC, flags)
-	return *eventC, err
+	event = *eventC
+	scratch.Free()
+	return event, err
 }
 
 // EventRecord calls cudaEventRecord.
@@ -945,10 +987,11 @@ func (l *Lib) EventDestroy(event Event) error {
 // Export: cudaEventElapsedTime. Optional.
 func (l *Lib) EventElapsedTime(start Event, end Event) (ms float32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	msC := bridge.Out[float32](scratch)
 	err = l.Raw().EventElapsedTime(msC, start, end)
-	return *msC, err
+	ms = *msC
+	scratch.Free()
+	return ms, err
 }
 
 // ImportExternalMemory calls cudaImportExternalMemory.
@@ -958,10 +1001,11 @@ func (l *Lib) EventElapsedTime(start Event, end Event) (ms float32, err error) {
 // Export: cudaImportExternalMemory. Optional.
 func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (extMemOut ExternalMemory, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	extMemOutC := bridge.Out[ExternalMemory](scratch)
 	err = l.Raw().ImportExternalMemory(extMemOutC, memHandleDesc)
-	return *extMemOutC, err
+	extMemOut = *extMemOutC
+	scratch.Free()
+	return extMemOut, err
 }
 
 // ExternalMemoryGetMappedBuffer calls cudaExternalMemoryGetMappedBuffer.
@@ -971,10 +1015,11 @@ func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (ext
 // Export: cudaExternalMemoryGetMappedBuffer. Optional.
 func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().ExternalMemoryGetMappedBuffer(devPtrC, extMem, bufferDesc)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // ExternalMemoryGetMappedMipmappedArray calls cudaExternalMemoryGetMappedMipmappedArray.
@@ -984,10 +1029,11 @@ func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *E
 // Export: cudaExternalMemoryGetMappedMipmappedArray. Optional.
 func (l *Lib) ExternalMemoryGetMappedMipmappedArray(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) (mipmap MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mipmapC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().ExternalMemoryGetMappedMipmappedArray(mipmapC, extMem, mipmapDesc)
-	return *mipmapC, err
+	mipmap = *mipmapC
+	scratch.Free()
+	return mipmap, err
 }
 
 // DestroyExternalMemory calls cudaDestroyExternalMemory.
@@ -1006,10 +1052,11 @@ func (l *Lib) DestroyExternalMemory(extMem ExternalMemory) error {
 // Export: cudaImportExternalSemaphore. Optional.
 func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc) (extSemOut ExternalSemaphore, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	extSemOutC := bridge.Out[ExternalSemaphore](scratch)
 	err = l.Raw().ImportExternalSemaphore(extSemOutC, semHandleDesc)
-	return *extSemOutC, err
+	extSemOut = *extSemOutC
+	scratch.Free()
+	return extSemOut, err
 }
 
 // SignalExternalSemaphoresAsync calls cudaSignalExternalSemaphoresAsync.
@@ -1102,10 +1149,11 @@ func (l *Lib) FuncSetCacheConfig(funcArg ffi.Ptr, cacheConfig FuncCache) error {
 // Export: cudaFuncGetAttributes. Optional.
 func (l *Lib) FuncGetAttributes(funcArg ffi.Ptr) (attr FuncAttributes, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	attrC := bridge.Out[FuncAttributes](scratch)
 	err = l.Raw().FuncGetAttributes(attrC, funcArg)
-	return *attrC, err
+	attr = *attrC
+	scratch.Free()
+	return attr, err
 }
 
 // FuncSetAttribute calls cudaFuncSetAttribute.
@@ -1129,10 +1177,11 @@ func (l *Lib) FuncGetName(funcArg ffi.Ptr) (name string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nameC := bridge.Out[*byte](scratch)
 	err = l.Raw().FuncGetName(nameC, funcArg)
-	return ffi.GoString(*nameC), err
+	name = ffi.GoString(*nameC)
+	scratch.Free()
+	return name, err
 }
 
 // FuncGetParamInfo calls cudaFuncGetParamInfo.
@@ -1145,12 +1194,12 @@ func (l *Lib) FuncGetParamInfo(funcArg ffi.Ptr, paramIndex int) (paramOffset int
 		return paramOffset, paramSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramOffsetC := bridge.Out[uint64](scratch)
 	paramSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().FuncGetParamInfo(funcArg, uint64(paramIndex), paramOffsetC, paramSizeC)
 	paramOffset, err = bridge.Int("cudaFuncGetParamInfo: paramOffset", *paramOffsetC, err)
 	paramSize, err = bridge.Int("cudaFuncGetParamInfo: paramSize", *paramSizeC, err)
+	scratch.Free()
 	return paramOffset, paramSize, err
 }
 
@@ -1161,10 +1210,10 @@ func (l *Lib) FuncGetParamInfo(funcArg ffi.Ptr, paramIndex int) (paramOffset int
 // Export: cudaFuncGetParamCount. Optional.
 func (l *Lib) FuncGetParamCount(funcArg ffi.Ptr) (paramCount int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramCountC := bridge.Out[uint64](scratch)
 	err = l.Raw().FuncGetParamCount(funcArg, paramCountC)
 	paramCount, err = bridge.Int("cudaFuncGetParamCount: paramCount", *paramCountC, err)
+	scratch.Free()
 	return paramCount, err
 }
 
@@ -1186,7 +1235,8 @@ func (l *Lib) LaunchHostFunc(stream Stream, fn func()) (installed *ffi.Callback,
 		}
 	}
 	err = l.Raw().LaunchHostFunc(stream, HostFn(installed.Func()), installed.Data())
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // LaunchHostFuncV2 calls cudaLaunchHostFunc_v2.
@@ -1207,7 +1257,8 @@ func (l *Lib) LaunchHostFuncV2(stream Stream, fn func(), syncMode HostTaskSyncMo
 		}
 	}
 	err = l.Raw().LaunchHostFuncV2(stream, HostFn(installed.Func()), installed.Data(), uint32(syncMode))
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // FuncSetSharedMemConfig calls cudaFuncSetSharedMemConfig.
@@ -1234,10 +1285,11 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessor(funcArg ffi.Ptr, blockSi
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize))
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // OccupancyAvailableDynamicSMemPerBlock calls cudaOccupancyAvailableDynamicSMemPerBlock.
@@ -1253,10 +1305,10 @@ func (l *Lib) OccupancyAvailableDynamicSMemPerBlock(funcArg ffi.Ptr, numBlocks i
 		return dynamicSmemSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dynamicSmemSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().OccupancyAvailableDynamicSMemPerBlock(dynamicSmemSizeC, funcArg, int32(numBlocks), int32(blockSize))
 	dynamicSmemSize, err = bridge.Int("cudaOccupancyAvailableDynamicSMemPerBlock: dynamicSmemSize", *dynamicSmemSizeC, err)
+	scratch.Free()
 	return dynamicSmemSize, err
 }
 
@@ -1273,10 +1325,11 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(funcArg ffi.Ptr
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize), flags)
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // OccupancyMaxPotentialClusterSize calls cudaOccupancyMaxPotentialClusterSize.
@@ -1286,10 +1339,11 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(funcArg ffi.Ptr
 // Export: cudaOccupancyMaxPotentialClusterSize. Optional.
 func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg ffi.Ptr, launchConfig *LaunchConfig) (clusterSize int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	clusterSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxPotentialClusterSize(clusterSizeC, funcArg, launchConfig)
-	return int(*clusterSizeC), err
+	clusterSize = int(*clusterSizeC)
+	scratch.Free()
+	return clusterSize, err
 }
 
 // OccupancyMaxActiveClusters calls cudaOccupancyMaxActiveClusters.
@@ -1299,10 +1353,11 @@ func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg ffi.Ptr, launchConfig *La
 // Export: cudaOccupancyMaxActiveClusters. Optional.
 func (l *Lib) OccupancyMaxActiveClusters(funcArg ffi.Ptr, launchConfig *LaunchConfig) (numClusters int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numClustersC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveClusters(numClustersC, funcArg, launchConfig)
-	return int(*numClustersC), err
+	numClusters = int(*numClustersC)
+	scratch.Free()
+	return numClusters, err
 }
 
 // MallocManaged calls cudaMallocManaged.
@@ -1315,10 +1370,11 @@ func (l *Lib) MallocManaged(size int, flags uint32) (devPtr DevicePtr, err error
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MallocManaged(devPtrC, uint64(size), flags)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // Malloc calls cudaMalloc.
@@ -1331,10 +1387,11 @@ func (l *Lib) Malloc(size int) (devPtr DevicePtr, err error) {
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().Malloc(devPtrC, uint64(size))
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // MallocHost calls cudaMallocHost.
@@ -1347,10 +1404,11 @@ func (l *Lib) MallocHost(size int) (ptr ffi.HostMemory, err error) {
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MallocHost(ptrC, uint64(size))
-	return ffi.HostMemoryAt(*ptrC, size), err
+	ptr = ffi.HostMemoryAt(*ptrC, size)
+	scratch.Free()
+	return ptr, err
 }
 
 // MallocPitch calls cudaMallocPitch.
@@ -1366,12 +1424,13 @@ func (l *Lib) MallocPitch(width int, height int) (devPtr DevicePtr, pitch int, e
 		return devPtr, pitch, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	pitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MallocPitch(devPtrC, pitchC, uint64(width), uint64(height))
+	devPtr = *devPtrC
 	pitch, err = bridge.Int("cudaMallocPitch: pitch", *pitchC, err)
-	return *devPtrC, pitch, err
+	scratch.Free()
+	return devPtr, pitch, err
 }
 
 // MallocArray calls cudaMallocArray.
@@ -1387,10 +1446,11 @@ func (l *Lib) MallocArray(desc *ChannelFormatDesc, width int, height int, flags 
 		return array, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	arrayC := bridge.Out[Array](scratch)
 	err = l.Raw().MallocArray(arrayC, desc, uint64(width), uint64(height), flags)
-	return *arrayC, err
+	array = *arrayC
+	scratch.Free()
+	return array, err
 }
 
 // Free calls cudaFree.
@@ -1439,10 +1499,11 @@ func (l *Lib) HostAlloc(size int, flags uint32) (pHost ffi.HostMemory, err error
 		return pHost, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHostC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().HostAlloc(pHostC, uint64(size), flags)
-	return ffi.HostMemoryAt(*pHostC, size), err
+	pHost = ffi.HostMemoryAt(*pHostC, size)
+	scratch.Free()
+	return pHost, err
 }
 
 // HostRegister calls cudaHostRegister.
@@ -1471,10 +1532,11 @@ func (l *Lib) HostUnregister(ptr ffi.HostMemory) error {
 // Export: cudaHostGetDevicePointer. Optional.
 func (l *Lib) HostGetDevicePointer(pHost ffi.HostMemory, flags uint32) (pDevice DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pDeviceC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().HostGetDevicePointer(pDeviceC, bridge.Pointer(uintptr(pHost.Ptr())), flags)
-	return *pDeviceC, err
+	pDevice = *pDeviceC
+	scratch.Free()
+	return pDevice, err
 }
 
 // HostGetFlags calls cudaHostGetFlags.
@@ -1484,10 +1546,11 @@ func (l *Lib) HostGetDevicePointer(pHost ffi.HostMemory, flags uint32) (pDevice 
 // Export: cudaHostGetFlags. Optional.
 func (l *Lib) HostGetFlags(pHost ffi.HostMemory) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pFlagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().HostGetFlags(pFlagsC, bridge.Pointer(uintptr(pHost.Ptr())))
-	return *pFlagsC, err
+	pFlags = *pFlagsC
+	scratch.Free()
+	return pFlags, err
 }
 
 // Malloc3D calls cudaMalloc3D.
@@ -1497,10 +1560,11 @@ func (l *Lib) HostGetFlags(pHost ffi.HostMemory) (pFlags uint32, err error) {
 // Export: cudaMalloc3D. Optional.
 func (l *Lib) Malloc3D(extent Extent) (pitchedDevPtr PitchedPtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pitchedDevPtrC := bridge.Out[PitchedPtr](scratch)
 	err = l.Raw().Malloc3D(pitchedDevPtrC, extent)
-	return *pitchedDevPtrC, err
+	pitchedDevPtr = *pitchedDevPtrC
+	scratch.Free()
+	return pitchedDevPtr, err
 }
 
 // Malloc3DArray calls cudaMalloc3DArray.
@@ -1510,10 +1574,11 @@ func (l *Lib) Malloc3D(extent Extent) (pitchedDevPtr PitchedPtr, err error) {
 // Export: cudaMalloc3DArray. Optional.
 func (l *Lib) Malloc3DArray(desc *ChannelFormatDesc, extent Extent, flags uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	arrayC := bridge.Out[Array](scratch)
 	err = l.Raw().Malloc3DArray(arrayC, desc, extent, flags)
-	return *arrayC, err
+	array = *arrayC
+	scratch.Free()
+	return array, err
 }
 
 // MallocMipmappedArray calls cudaMallocMipmappedArray.
@@ -1523,10 +1588,11 @@ func (l *Lib) Malloc3DArray(desc *ChannelFormatDesc, extent Extent, flags uint32
 // Export: cudaMallocMipmappedArray. Optional.
 func (l *Lib) MallocMipmappedArray(desc *ChannelFormatDesc, extent Extent, numLevels uint32, flags uint32) (mipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mipmappedArrayC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().MallocMipmappedArray(mipmappedArrayC, desc, extent, numLevels, flags)
-	return *mipmappedArrayC, err
+	mipmappedArray = *mipmappedArrayC
+	scratch.Free()
+	return mipmappedArray, err
 }
 
 // GetMipmappedArrayLevel calls cudaGetMipmappedArrayLevel.
@@ -1536,10 +1602,11 @@ func (l *Lib) MallocMipmappedArray(desc *ChannelFormatDesc, extent Extent, numLe
 // Export: cudaGetMipmappedArrayLevel. Optional.
 func (l *Lib) GetMipmappedArrayLevel(mipmappedArray MipmappedArray, level uint32) (levelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	levelArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().GetMipmappedArrayLevel(levelArrayC, mipmappedArray, level)
-	return *levelArrayC, err
+	levelArray = *levelArrayC
+	scratch.Free()
+	return levelArray, err
 }
 
 // Memcpy3D calls cudaMemcpy3D.
@@ -1585,12 +1652,12 @@ func (l *Lib) Memcpy3DPeerAsync(p *Memcpy3DPeerParms, stream Stream) error {
 // Export: cudaMemGetInfo. Optional.
 func (l *Lib) MemGetInfo() (free int, total int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	freeC := bridge.Out[uint64](scratch)
 	totalC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetInfo(freeC, totalC)
 	free, err = bridge.Int("cudaMemGetInfo: free", *freeC, err)
 	total, err = bridge.Int("cudaMemGetInfo: total", *totalC, err)
+	scratch.Free()
 	return free, total, err
 }
 
@@ -1601,12 +1668,15 @@ func (l *Lib) MemGetInfo() (free int, total int, err error) {
 // Export: cudaArrayGetInfo. Optional.
 func (l *Lib) ArrayGetInfo(array Array) (desc ChannelFormatDesc, extent Extent, flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	descC := bridge.Out[ChannelFormatDesc](scratch)
 	extentC := bridge.Out[Extent](scratch)
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().ArrayGetInfo(descC, extentC, flagsC, array)
-	return *descC, *extentC, *flagsC, err
+	desc = *descC
+	extent = *extentC
+	flags = *flagsC
+	scratch.Free()
+	return desc, extent, flags, err
 }
 
 // ArrayGetPlane calls cudaArrayGetPlane.
@@ -1616,10 +1686,11 @@ func (l *Lib) ArrayGetInfo(array Array) (desc ChannelFormatDesc, extent Extent, 
 // Export: cudaArrayGetPlane. Optional.
 func (l *Lib) ArrayGetPlane(hArray Array, planeIdx uint32) (pPlaneArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pPlaneArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().ArrayGetPlane(pPlaneArrayC, hArray, planeIdx)
-	return *pPlaneArrayC, err
+	pPlaneArray = *pPlaneArrayC
+	scratch.Free()
+	return pPlaneArray, err
 }
 
 // ArrayGetMemoryRequirements calls cudaArrayGetMemoryRequirements.
@@ -1632,10 +1703,11 @@ func (l *Lib) ArrayGetMemoryRequirements(array Array, device int) (memoryRequire
 		return memoryRequirements, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memoryRequirementsC := bridge.Out[ArrayMemoryRequirements](scratch)
 	err = l.Raw().ArrayGetMemoryRequirements(memoryRequirementsC, array, int32(device))
-	return *memoryRequirementsC, err
+	memoryRequirements = *memoryRequirementsC
+	scratch.Free()
+	return memoryRequirements, err
 }
 
 // MipmappedArrayGetMemoryRequirements calls cudaMipmappedArrayGetMemoryRequirements.
@@ -1648,10 +1720,11 @@ func (l *Lib) MipmappedArrayGetMemoryRequirements(mipmap MipmappedArray, device 
 		return memoryRequirements, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memoryRequirementsC := bridge.Out[ArrayMemoryRequirements](scratch)
 	err = l.Raw().MipmappedArrayGetMemoryRequirements(memoryRequirementsC, mipmap, int32(device))
-	return *memoryRequirementsC, err
+	memoryRequirements = *memoryRequirementsC
+	scratch.Free()
+	return memoryRequirements, err
 }
 
 // ArrayGetSparseProperties calls cudaArrayGetSparseProperties.
@@ -1661,10 +1734,11 @@ func (l *Lib) MipmappedArrayGetMemoryRequirements(mipmap MipmappedArray, device 
 // Export: cudaArrayGetSparseProperties. Optional.
 func (l *Lib) ArrayGetSparseProperties(array Array) (sparseProperties ArraySparseProperties, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sparsePropertiesC := bridge.Out[ArraySparseProperties](scratch)
 	err = l.Raw().ArrayGetSparseProperties(sparsePropertiesC, array)
-	return *sparsePropertiesC, err
+	sparseProperties = *sparsePropertiesC
+	scratch.Free()
+	return sparseProperties, err
 }
 
 // MipmappedArrayGetSparseProperties calls cudaMipmappedArrayGetSparseProperties.
@@ -1674,10 +1748,11 @@ func (l *Lib) ArrayGetSparseProperties(array Array) (sparseProperties ArraySpars
 // Export: cudaMipmappedArrayGetSparseProperties. Optional.
 func (l *Lib) MipmappedArrayGetSparseProperties(mipmap MipmappedArray) (sparseProperties ArraySparseProperties, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sparsePropertiesC := bridge.Out[ArraySparseProperties](scratch)
 	err = l.Raw().MipmappedArrayGetSparseProperties(sparsePropertiesC, mipmap)
-	return *sparsePropertiesC, err
+	sparseProperties = *sparsePropertiesC
+	scratch.Free()
+	return sparseProperties, err
 }
 
 // Memcpy calls cudaMemcpy.
@@ -2181,10 +2256,11 @@ func (l *Lib) Memset3DAsync(pitchedDevPtr PitchedPtr, value int, extent Extent, 
 // Export: cudaGetSymbolAddress. Optional.
 func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().GetSymbolAddress(devPtrC, symbol)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // GetSymbolSize calls cudaGetSymbolSize.
@@ -2194,10 +2270,10 @@ func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 // Export: cudaGetSymbolSize. Optional.
 func (l *Lib) GetSymbolSize(symbol ffi.Ptr) (size int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetSymbolSize(sizeC, symbol)
 	size, err = bridge.Int("cudaGetSymbolSize: size", *sizeC, err)
+	scratch.Free()
 	return size, err
 }
 
@@ -2282,10 +2358,11 @@ func (l *Lib) MemRangeGetAttributeReadMostly(devPtr DevicePtr, count int) (data 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeReadMostly), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributePreferredLocation calls cudaMemRangeGetAttribute with cudaMemRangeAttributePreferredLocation.
@@ -2298,10 +2375,11 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocation), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeAccessedBy calls cudaMemRangeGetAttribute with cudaMemRangeAttributeAccessedBy.
@@ -2314,10 +2392,11 @@ func (l *Lib) MemRangeGetAttributeAccessedBy(devPtr DevicePtr, count int) (data 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[[64]int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 256, MemRangeAttribute(MemRangeAttributeAccessedBy), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeLastPrefetchLocation calls cudaMemRangeGetAttribute with
@@ -2331,10 +2410,11 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocation(devPtr DevicePtr, count i
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocation), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributePreferredLocationType calls cudaMemRangeGetAttribute with
@@ -2348,10 +2428,11 @@ func (l *Lib) MemRangeGetAttributePreferredLocationType(devPtr DevicePtr, count 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationType), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributePreferredLocationId calls cudaMemRangeGetAttribute with
@@ -2365,10 +2446,11 @@ func (l *Lib) MemRangeGetAttributePreferredLocationId(devPtr DevicePtr, count in
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationId), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeLastPrefetchLocationType calls cudaMemRangeGetAttribute with
@@ -2382,10 +2464,11 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationType(devPtr DevicePtr, cou
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationType), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeLastPrefetchLocationId calls cudaMemRangeGetAttribute with
@@ -2399,10 +2482,11 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationId(devPtr DevicePtr, count
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationId), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributes calls cudaMemRangeGetAttributes.
@@ -2554,10 +2638,11 @@ func (l *Lib) MallocAsync(size int, hStream Stream) (devPtr DevicePtr, err error
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MallocAsync(devPtrC, uint64(size), hStream)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // FreeAsync calls cudaFreeAsync.
@@ -2657,10 +2742,11 @@ func (l *Lib) MemPoolSetAttributeUsedMemHigh(memPool MemPool, value uint64) erro
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReuseAllowOpportunistic calls cudaMemPoolGetAttribute with cudaMemPoolReuseAllowOpportunistic.
@@ -2670,10 +2756,11 @@ func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReuseAllowInternalDependencies calls cudaMemPoolGetAttribute with
@@ -2684,10 +2771,11 @@ func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReleaseThreshold calls cudaMemPoolGetAttribute with cudaMemPoolAttrReleaseThreshold.
@@ -2697,10 +2785,11 @@ func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool)
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReleaseThreshold), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReservedMemCurrent calls cudaMemPoolGetAttribute with cudaMemPoolAttrReservedMemCurrent.
@@ -2710,10 +2799,11 @@ func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReservedMemHigh calls cudaMemPoolGetAttribute with cudaMemPoolAttrReservedMemHigh.
@@ -2723,10 +2813,11 @@ func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeUsedMemCurrent calls cudaMemPoolGetAttribute with cudaMemPoolAttrUsedMemCurrent.
@@ -2736,10 +2827,11 @@ func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64,
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeUsedMemHigh calls cudaMemPoolGetAttribute with cudaMemPoolAttrUsedMemHigh.
@@ -2749,10 +2841,11 @@ func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, 
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeAllocationType calls cudaMemPoolGetAttribute with cudaMemPoolAttrAllocationType.
@@ -2762,10 +2855,11 @@ func (l *Lib) MemPoolGetAttributeUsedMemHigh(memPool MemPool) (value uint64, err
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeAllocationType(memPool MemPool) (value MemAllocationType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MemAllocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrAllocationType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeExportHandleTypes calls cudaMemPoolGetAttribute with cudaMemPoolAttrExportHandleTypes.
@@ -2775,10 +2869,11 @@ func (l *Lib) MemPoolGetAttributeAllocationType(memPool MemPool) (value MemAlloc
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeExportHandleTypes(memPool MemPool) (value MemAllocationHandleType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MemAllocationHandleType](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrExportHandleTypes), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeLocationId calls cudaMemPoolGetAttribute with cudaMemPoolAttrLocationId.
@@ -2788,10 +2883,11 @@ func (l *Lib) MemPoolGetAttributeExportHandleTypes(memPool MemPool) (value MemAl
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeLocationId(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrLocationId), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeLocationType calls cudaMemPoolGetAttribute with cudaMemPoolAttrLocationType.
@@ -2801,10 +2897,11 @@ func (l *Lib) MemPoolGetAttributeLocationId(memPool MemPool) (value int, err err
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeLocationType(memPool MemPool) (value MemLocationType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MemLocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrLocationType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeMaxPoolSize calls cudaMemPoolGetAttribute with cudaMemPoolAttrMaxPoolSize.
@@ -2814,10 +2911,11 @@ func (l *Lib) MemPoolGetAttributeLocationType(memPool MemPool) (value MemLocatio
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeMaxPoolSize(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrMaxPoolSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeHwDecompressEnabled calls cudaMemPoolGetAttribute with cudaMemPoolAttrHwDecompressEnabled.
@@ -2827,10 +2925,11 @@ func (l *Lib) MemPoolGetAttributeMaxPoolSize(memPool MemPool) (value uint64, err
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeHwDecompressEnabled(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrHwDecompressEnabled), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolSetAccess calls cudaMemPoolSetAccess.
@@ -2850,10 +2949,11 @@ func (l *Lib) MemPoolSetAccess(memPool MemPool, descList []MemAccessDesc) error 
 // Export: cudaMemPoolGetAccess. Optional.
 func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[MemAccessFlags](scratch)
 	err = l.Raw().MemPoolGetAccess(flagsC, memPool, location)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // MemPoolCreate calls cudaMemPoolCreate.
@@ -2863,10 +2963,11 @@ func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags Me
 // Export: cudaMemPoolCreate. Optional.
 func (l *Lib) MemPoolCreate(poolProps *MemPoolProps) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().MemPoolCreate(memPoolC, poolProps)
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // MemPoolDestroy calls cudaMemPoolDestroy.
@@ -2885,10 +2986,11 @@ func (l *Lib) MemPoolDestroy(memPool MemPool) error {
 // Export: cudaMemGetDefaultMemPool. Optional.
 func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationType) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().MemGetDefaultMemPool(memPoolC, location, typeArg)
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // MemGetMemPool calls cudaMemGetMemPool.
@@ -2898,10 +3000,11 @@ func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationT
 // Export: cudaMemGetMemPool. Optional.
 func (l *Lib) MemGetMemPool(location *MemLocation, typeArg MemAllocationType) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().MemGetMemPool(memPoolC, location, typeArg)
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // MemSetMemPool calls cudaMemSetMemPool.
@@ -2923,10 +3026,11 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (ptr
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MallocFromPoolAsync(ptrC, uint64(size), memPool, stream)
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // MemPoolExportToShareableHandlePosixFileDescriptor calls cudaMemPoolExportToShareableHandle with
@@ -2937,10 +3041,11 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (ptr
 // Export: cudaMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(memPool MemPool, flags uint32) (shareableHandle int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareableHandleC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(shareableHandleC), memPool, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
-	return int(*shareableHandleC), err
+	shareableHandle = int(*shareableHandleC)
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemPoolExportToShareableHandleWin32 calls cudaMemPoolExportToShareableHandle with cudaMemHandleTypeWin32.
@@ -2950,10 +3055,11 @@ func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(memPool MemPool,
 // Export: cudaMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32) (shareableHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(shareableHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32), flags)
-	return *shareableHandleC, err
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemPoolExportToShareableHandleFabric calls cudaMemPoolExportToShareableHandle with cudaMemHandleTypeFabric.
@@ -2963,10 +3069,11 @@ func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32)
 // Export: cudaMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandleFabric(memPool MemPool, flags uint32) (shareableHandle MemFabricHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	shareableHandleC := bridge.Out[MemFabricHandle](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(shareableHandleC), memPool, MemAllocationHandleType(MemHandleTypeFabric), flags)
-	return *shareableHandleC, err
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemPoolImportFromShareableHandle calls cudaMemPoolImportFromShareableHandle.
@@ -2976,10 +3083,11 @@ func (l *Lib) MemPoolExportToShareableHandleFabric(memPool MemPool, flags uint32
 // Export: cudaMemPoolImportFromShareableHandle. Optional.
 func (l *Lib) MemPoolImportFromShareableHandle(shareableHandle ffi.Ptr, handleType MemAllocationHandleType, flags uint32) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().MemPoolImportFromShareableHandle(memPoolC, shareableHandle, handleType, flags)
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // MemPoolExportPointer calls cudaMemPoolExportPointer.
@@ -2989,10 +3097,11 @@ func (l *Lib) MemPoolImportFromShareableHandle(shareableHandle ffi.Ptr, handleTy
 // Export: cudaMemPoolExportPointer. Optional.
 func (l *Lib) MemPoolExportPointer(ptr DevicePtr) (exportData MemPoolPtrExportData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	exportDataC := bridge.Out[MemPoolPtrExportData](scratch)
 	err = l.Raw().MemPoolExportPointer(exportDataC, ptr)
-	return *exportDataC, err
+	exportData = *exportDataC
+	scratch.Free()
+	return exportData, err
 }
 
 // MemPoolImportPointer calls cudaMemPoolImportPointer.
@@ -3002,10 +3111,11 @@ func (l *Lib) MemPoolExportPointer(ptr DevicePtr) (exportData MemPoolPtrExportDa
 // Export: cudaMemPoolImportPointer. Optional.
 func (l *Lib) MemPoolImportPointer(memPool MemPool, exportData *MemPoolPtrExportData) (ptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemPoolImportPointer(ptrC, memPool, exportData)
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // PointerGetAttributes calls cudaPointerGetAttributes.
@@ -3015,11 +3125,12 @@ func (l *Lib) MemPoolImportPointer(memPool MemPool, exportData *MemPoolPtrExport
 // Export: cudaPointerGetAttributes. Optional.
 func (l *Lib) PointerGetAttributes(ptr ffi.Memory) (attributes PointerAttributes, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	attributesC := bridge.Out[PointerAttributes](scratch)
 	defer bridge.KeepMemory(ptr)
 	err = l.Raw().PointerGetAttributes(attributesC, bridge.MemoryAddress(ptr))
-	return *attributesC, err
+	attributes = *attributesC
+	scratch.Free()
+	return attributes, err
 }
 
 // DeviceCanAccessPeer calls cudaDeviceCanAccessPeer.
@@ -3035,10 +3146,11 @@ func (l *Lib) DeviceCanAccessPeer(device int, peerDevice int) (canAccessPeer int
 		return canAccessPeer, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	canAccessPeerC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceCanAccessPeer(canAccessPeerC, int32(device), int32(peerDevice))
-	return int(*canAccessPeerC), err
+	canAccessPeer = int(*canAccessPeerC)
+	scratch.Free()
+	return canAccessPeer, err
 }
 
 // DeviceEnablePeerAccess calls cudaDeviceEnablePeerAccess.
@@ -3116,12 +3228,13 @@ func (l *Lib) GraphicsUnmapResources(resources []GraphicsResource, stream Stream
 // Export: cudaGraphicsResourceGetMappedPointer. Optional.
 func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (devPtr DevicePtr, size int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphicsResourceGetMappedPointer(devPtrC, sizeC, resource)
+	devPtr = *devPtrC
 	size, err = bridge.Int("cudaGraphicsResourceGetMappedPointer: size", *sizeC, err)
-	return *devPtrC, size, err
+	scratch.Free()
+	return devPtr, size, err
 }
 
 // GraphicsSubResourceGetMappedArray calls cudaGraphicsSubResourceGetMappedArray.
@@ -3131,10 +3244,11 @@ func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (devPt
 // Export: cudaGraphicsSubResourceGetMappedArray. Optional.
 func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, arrayIndex uint32, mipLevel uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	arrayC := bridge.Out[Array](scratch)
 	err = l.Raw().GraphicsSubResourceGetMappedArray(arrayC, resource, arrayIndex, mipLevel)
-	return *arrayC, err
+	array = *arrayC
+	scratch.Free()
+	return array, err
 }
 
 // GraphicsResourceGetMappedMipmappedArray calls cudaGraphicsResourceGetMappedMipmappedArray.
@@ -3144,10 +3258,11 @@ func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, array
 // Export: cudaGraphicsResourceGetMappedMipmappedArray. Optional.
 func (l *Lib) GraphicsResourceGetMappedMipmappedArray(resource GraphicsResource) (mipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mipmappedArrayC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().GraphicsResourceGetMappedMipmappedArray(mipmappedArrayC, resource)
-	return *mipmappedArrayC, err
+	mipmappedArray = *mipmappedArrayC
+	scratch.Free()
+	return mipmappedArray, err
 }
 
 // GetChannelDesc calls cudaGetChannelDesc.
@@ -3157,10 +3272,11 @@ func (l *Lib) GraphicsResourceGetMappedMipmappedArray(resource GraphicsResource)
 // Export: cudaGetChannelDesc. Optional.
 func (l *Lib) GetChannelDesc(array Array) (desc ChannelFormatDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	descC := bridge.Out[ChannelFormatDesc](scratch)
 	err = l.Raw().GetChannelDesc(descC, array)
-	return *descC, err
+	desc = *descC
+	scratch.Free()
+	return desc, err
 }
 
 // CreateChannelDesc calls cudaCreateChannelDesc.
@@ -3174,7 +3290,8 @@ func (l *Lib) CreateChannelDesc(x int, y int, z int, w int, f ChannelFormatKind)
 	bridge.Must(bridge.CheckRange[int32]("cudaCreateChannelDesc: z", z))
 	bridge.Must(bridge.CheckRange[int32]("cudaCreateChannelDesc: w", w))
 	resultC := l.Raw().CreateChannelDesc(int32(x), int32(y), int32(z), int32(w), f)
-	return resultC
+	result = resultC
+	return result
 }
 
 // CreateTextureObject calls cudaCreateTextureObject.
@@ -3184,10 +3301,11 @@ func (l *Lib) CreateChannelDesc(x int, y int, z int, w int, f ChannelFormatKind)
 // Export: cudaCreateTextureObject. Optional.
 func (l *Lib) CreateTextureObject(pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) (pTexObject TextureObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexObjectC := bridge.Out[TextureObject](scratch)
 	err = l.Raw().CreateTextureObject(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
-	return *pTexObjectC, err
+	pTexObject = *pTexObjectC
+	scratch.Free()
+	return pTexObject, err
 }
 
 // DestroyTextureObject calls cudaDestroyTextureObject.
@@ -3206,10 +3324,11 @@ func (l *Lib) DestroyTextureObject(texObject TextureObject) error {
 // Export: cudaGetTextureObjectResourceDesc. Optional.
 func (l *Lib) GetTextureObjectResourceDesc(texObject TextureObject) (pResDesc ResourceDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResDescC := bridge.Out[ResourceDesc](scratch)
 	err = l.Raw().GetTextureObjectResourceDesc(pResDescC, texObject)
-	return *pResDescC, err
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
 }
 
 // GetTextureObjectTextureDesc calls cudaGetTextureObjectTextureDesc.
@@ -3219,10 +3338,11 @@ func (l *Lib) GetTextureObjectResourceDesc(texObject TextureObject) (pResDesc Re
 // Export: cudaGetTextureObjectTextureDesc. Optional.
 func (l *Lib) GetTextureObjectTextureDesc(texObject TextureObject) (pTexDesc TextureDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexDescC := bridge.Out[TextureDesc](scratch)
 	err = l.Raw().GetTextureObjectTextureDesc(pTexDescC, texObject)
-	return *pTexDescC, err
+	pTexDesc = *pTexDescC
+	scratch.Free()
+	return pTexDesc, err
 }
 
 // GetTextureObjectResourceViewDesc calls cudaGetTextureObjectResourceViewDesc.
@@ -3232,10 +3352,11 @@ func (l *Lib) GetTextureObjectTextureDesc(texObject TextureObject) (pTexDesc Tex
 // Export: cudaGetTextureObjectResourceViewDesc. Optional.
 func (l *Lib) GetTextureObjectResourceViewDesc(texObject TextureObject) (pResViewDesc ResourceViewDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResViewDescC := bridge.Out[ResourceViewDesc](scratch)
 	err = l.Raw().GetTextureObjectResourceViewDesc(pResViewDescC, texObject)
-	return *pResViewDescC, err
+	pResViewDesc = *pResViewDescC
+	scratch.Free()
+	return pResViewDesc, err
 }
 
 // CreateSurfaceObject calls cudaCreateSurfaceObject.
@@ -3245,10 +3366,11 @@ func (l *Lib) GetTextureObjectResourceViewDesc(texObject TextureObject) (pResVie
 // Export: cudaCreateSurfaceObject. Optional.
 func (l *Lib) CreateSurfaceObject(pResDesc *ResourceDesc) (pSurfObject SurfaceObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pSurfObjectC := bridge.Out[SurfaceObject](scratch)
 	err = l.Raw().CreateSurfaceObject(pSurfObjectC, pResDesc)
-	return *pSurfObjectC, err
+	pSurfObject = *pSurfObjectC
+	scratch.Free()
+	return pSurfObject, err
 }
 
 // DestroySurfaceObject calls cudaDestroySurfaceObject.
@@ -3267,10 +3389,11 @@ func (l *Lib) DestroySurfaceObject(surfObject SurfaceObject) error {
 // Export: cudaGetSurfaceObjectResourceDesc. Optional.
 func (l *Lib) GetSurfaceObjectResourceDesc(surfObject SurfaceObject) (pResDesc ResourceDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResDescC := bridge.Out[ResourceDesc](scratch)
 	err = l.Raw().GetSurfaceObjectResourceDesc(pResDescC, surfObject)
-	return *pResDescC, err
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
 }
 
 // DriverGetVersion calls cudaDriverGetVersion.
@@ -3280,10 +3403,11 @@ func (l *Lib) GetSurfaceObjectResourceDesc(surfObject SurfaceObject) (pResDesc R
 // Export: cudaDriverGetVersion. Optional.
 func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	driverVersionC := bridge.Out[int32](scratch)
 	err = l.Raw().DriverGetVersion(driverVersionC)
-	return int(*driverVersionC), err
+	driverVersion = int(*driverVersionC)
+	scratch.Free()
+	return driverVersion, err
 }
 
 // RuntimeGetVersion calls cudaRuntimeGetVersion.
@@ -3293,10 +3417,11 @@ func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 // Export: cudaRuntimeGetVersion. Optional.
 func (l *Lib) RuntimeGetVersion() (runtimeVersion int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	runtimeVersionC := bridge.Out[int32](scratch)
 	err = l.Raw().RuntimeGetVersion(runtimeVersionC)
-	return int(*runtimeVersionC), err
+	runtimeVersion = int(*runtimeVersionC)
+	scratch.Free()
+	return runtimeVersion, err
 }
 
 // LogsRegisterCallback calls cudaLogsRegisterCallback.
@@ -3308,7 +3433,6 @@ func (l *Lib) RuntimeGetVersion() (runtimeVersion int, err error) {
 // Export: cudaLogsRegisterCallback. Optional.
 func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message *byte, length uint64)) (installed *ffi.Callback, callbackOut LogsCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	callbackOutC := bridge.Out[LogsCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 4, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -3320,7 +3444,10 @@ func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message 
 		}
 	}
 	err = l.Raw().LogsRegisterCallback(LogsCallback(installed.Func()), installed.Data(), callbackOutC)
-	return bridge.Installed(installed, err), *callbackOutC, err
+	installed = bridge.Installed(installed, err)
+	callbackOut = *callbackOutC
+	scratch.Free()
+	return installed, callbackOut, err
 }
 
 // LogsUnregisterCallback calls cudaLogsUnregisterCallback.
@@ -3339,10 +3466,11 @@ func (l *Lib) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 // Export: cudaLogsCurrent. Optional.
 func (l *Lib) LogsCurrent(flags uint32) (iteratorOut LogIterator, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	iteratorOutC := bridge.Out[LogIterator](scratch)
 	err = l.Raw().LogsCurrent(iteratorOutC, flags)
-	return *iteratorOutC, err
+	iteratorOut = *iteratorOutC
+	scratch.Free()
+	return iteratorOut, err
 }
 
 // LogsDumpToFile calls cudaLogsDumpToFile.
@@ -3366,12 +3494,13 @@ func (l *Lib) LogsDumpToFile(iterator *LogIterator, pathToFile string, flags uin
 // Export: cudaLogsDumpToMemory. Optional.
 func (l *Lib) LogsDumpToMemory(iterator *LogIterator, flags uint32) (buffer []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	bufferC := bridge.Buffer[byte](25600)
 	sizeC := bridge.Out[uint64](scratch)
 	*sizeC = uint64(len(bufferC))
 	err = l.Raw().LogsDumpToMemory(iterator, bridge.First(bufferC), sizeC, flags)
-	return bridge.Trim(bufferC, *sizeC), err
+	buffer = bridge.Trim(bufferC, *sizeC)
+	scratch.Free()
+	return buffer, err
 }
 
 // GraphCreate calls cudaGraphCreate.
@@ -3381,10 +3510,11 @@ func (l *Lib) LogsDumpToMemory(iterator *LogIterator, flags uint32) (buffer []by
 // Export: cudaGraphCreate. Optional.
 func (l *Lib) GraphCreate(flags uint32) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphCreate(pGraphC, flags)
-	return *pGraphC, err
+	pGraph = *pGraphC
+	scratch.Free()
+	return pGraph, err
 }
 
 // GraphAddKernelNode calls cudaGraphAddKernelNode.
@@ -3395,10 +3525,11 @@ func (l *Lib) GraphCreate(flags uint32) (pGraph Graph, err error) {
 func (l *Lib) GraphAddKernelNode(graph Graph, pDependencies []GraphNode, pNodeParams *KernelNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddKernelNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphKernelNodeGetParams calls cudaGraphKernelNodeGetParams.
@@ -3408,10 +3539,11 @@ func (l *Lib) GraphAddKernelNode(graph Graph, pDependencies []GraphNode, pNodePa
 // Export: cudaGraphKernelNodeGetParams. Optional.
 func (l *Lib) GraphKernelNodeGetParams(node GraphNode) (pNodeParams KernelNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[KernelNodeParams](scratch)
 	err = l.Raw().GraphKernelNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphKernelNodeSetParams calls cudaGraphKernelNodeSetParams.
@@ -3439,10 +3571,11 @@ func (l *Lib) GraphKernelNodeCopyAttributes(hDst GraphNode, hSrc GraphNode) erro
 // Export: cudaGraphKernelNodeGetAttribute. Optional.
 func (l *Lib) GraphKernelNodeGetAttribute(hNode GraphNode, attr LaunchAttributeID) (valueOut LaunchAttributeValue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueOutC := bridge.Out[LaunchAttributeValue](scratch)
 	err = l.Raw().GraphKernelNodeGetAttribute(hNode, attr, valueOutC)
-	return *valueOutC, err
+	valueOut = *valueOutC
+	scratch.Free()
+	return valueOut, err
 }
 
 // GraphKernelNodeSetAttribute calls cudaGraphKernelNodeSetAttribute.
@@ -3462,10 +3595,11 @@ func (l *Lib) GraphKernelNodeSetAttribute(hNode GraphNode, attr LaunchAttributeI
 func (l *Lib) GraphAddMemcpyNode(graph Graph, pDependencies []GraphNode, pCopyParams *Memcpy3DParms) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pCopyParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphAddMemcpyNodeToSymbol calls cudaGraphAddMemcpyNodeToSymbol.
@@ -3485,10 +3619,11 @@ func (l *Lib) GraphAddMemcpyNodeToSymbol(graph Graph, pDependencies []GraphNode,
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeToSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), symbol, bridge.MemoryAddress(src), uint64(count), uint64(offset), kind)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphAddMemcpyNodeFromSymbol calls cudaGraphAddMemcpyNodeFromSymbol.
@@ -3508,10 +3643,11 @@ func (l *Lib) GraphAddMemcpyNodeFromSymbol(graph Graph, pDependencies []GraphNod
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeFromSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), symbol, uint64(count), uint64(offset), kind)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphAddMemcpyNode1D calls cudaGraphAddMemcpyNode1D.
@@ -3531,10 +3667,11 @@ func (l *Lib) GraphAddMemcpyNode1D(graph Graph, pDependencies []GraphNode, dst f
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode1D(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), bridge.MemoryAddress(src), uint64(count), kind)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemcpyNodeGetParams calls cudaGraphMemcpyNodeGetParams.
@@ -3544,10 +3681,11 @@ func (l *Lib) GraphAddMemcpyNode1D(graph Graph, pDependencies []GraphNode, dst f
 // Export: cudaGraphMemcpyNodeGetParams. Optional.
 func (l *Lib) GraphMemcpyNodeGetParams(node GraphNode) (pNodeParams Memcpy3DParms, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[Memcpy3DParms](scratch)
 	err = l.Raw().GraphMemcpyNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphMemcpyNodeSetParams calls cudaGraphMemcpyNodeSetParams.
@@ -3621,10 +3759,11 @@ func (l *Lib) GraphMemcpyNodeSetParams1D(node GraphNode, dst ffi.StableMemory, s
 func (l *Lib) GraphAddMemsetNode(graph Graph, pDependencies []GraphNode, pMemsetParams *MemsetParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemsetNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pMemsetParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemsetNodeGetParams calls cudaGraphMemsetNodeGetParams.
@@ -3634,10 +3773,11 @@ func (l *Lib) GraphAddMemsetNode(graph Graph, pDependencies []GraphNode, pMemset
 // Export: cudaGraphMemsetNodeGetParams. Optional.
 func (l *Lib) GraphMemsetNodeGetParams(node GraphNode) (pNodeParams MemsetParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[MemsetParams](scratch)
 	err = l.Raw().GraphMemsetNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphMemsetNodeSetParams calls cudaGraphMemsetNodeSetParams.
@@ -3657,10 +3797,11 @@ func (l *Lib) GraphMemsetNodeSetParams(node GraphNode, pNodeParams *MemsetParams
 func (l *Lib) GraphAddHostNode(graph Graph, pDependencies []GraphNode, pNodeParams *HostNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddHostNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphHostNodeGetParams calls cudaGraphHostNodeGetParams.
@@ -3670,10 +3811,11 @@ func (l *Lib) GraphAddHostNode(graph Graph, pDependencies []GraphNode, pNodePara
 // Export: cudaGraphHostNodeGetParams. Optional.
 func (l *Lib) GraphHostNodeGetParams(node GraphNode) (pNodeParams HostNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[HostNodeParams](scratch)
 	err = l.Raw().GraphHostNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphHostNodeSetParams calls cudaGraphHostNodeSetParams.
@@ -3693,10 +3835,11 @@ func (l *Lib) GraphHostNodeSetParams(node GraphNode, pNodeParams *HostNodeParams
 func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, childGraph Graph) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddChildGraphNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), childGraph)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphChildGraphNodeGetGraph calls cudaGraphChildGraphNodeGetGraph.
@@ -3706,10 +3849,11 @@ func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, chi
 // Export: cudaGraphChildGraphNodeGetGraph. Optional.
 func (l *Lib) GraphChildGraphNodeGetGraph(node GraphNode) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphChildGraphNodeGetGraph(node, pGraphC)
-	return *pGraphC, err
+	pGraph = *pGraphC
+	scratch.Free()
+	return pGraph, err
 }
 
 // GraphAddEmptyNode calls cudaGraphAddEmptyNode.
@@ -3720,10 +3864,11 @@ func (l *Lib) GraphChildGraphNodeGetGraph(node GraphNode) (pGraph Graph, err err
 func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEmptyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies))
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphAddEventRecordNode calls cudaGraphAddEventRecordNode.
@@ -3734,10 +3879,11 @@ func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphN
 func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEventRecordNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphEventRecordNodeGetEvent calls cudaGraphEventRecordNodeGetEvent.
@@ -3747,10 +3893,11 @@ func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, ev
 // Export: cudaGraphEventRecordNodeGetEvent. Optional.
 func (l *Lib) GraphEventRecordNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventOutC := bridge.Out[Event](scratch)
 	err = l.Raw().GraphEventRecordNodeGetEvent(node, eventOutC)
-	return *eventOutC, err
+	eventOut = *eventOutC
+	scratch.Free()
+	return eventOut, err
 }
 
 // GraphEventRecordNodeSetEvent calls cudaGraphEventRecordNodeSetEvent.
@@ -3770,10 +3917,11 @@ func (l *Lib) GraphEventRecordNodeSetEvent(node GraphNode, event Event) error {
 func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEventWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphEventWaitNodeGetEvent calls cudaGraphEventWaitNodeGetEvent.
@@ -3783,10 +3931,11 @@ func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, even
 // Export: cudaGraphEventWaitNodeGetEvent. Optional.
 func (l *Lib) GraphEventWaitNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventOutC := bridge.Out[Event](scratch)
 	err = l.Raw().GraphEventWaitNodeGetEvent(node, eventOutC)
-	return *eventOutC, err
+	eventOut = *eventOutC
+	scratch.Free()
+	return eventOut, err
 }
 
 // GraphEventWaitNodeSetEvent calls cudaGraphEventWaitNodeSetEvent.
@@ -3806,10 +3955,11 @@ func (l *Lib) GraphEventWaitNodeSetEvent(node GraphNode, event Event) error {
 func (l *Lib) GraphAddExternalSemaphoresSignalNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreSignalNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresSignalNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphExternalSemaphoresSignalNodeGetParams calls cudaGraphExternalSemaphoresSignalNodeGetParams.
@@ -3819,10 +3969,11 @@ func (l *Lib) GraphAddExternalSemaphoresSignalNode(graph Graph, pDependencies []
 // Export: cudaGraphExternalSemaphoresSignalNodeGetParams. Optional.
 func (l *Lib) GraphExternalSemaphoresSignalNodeGetParams(hNode GraphNode) (paramsOut ExternalSemaphoreSignalNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[ExternalSemaphoreSignalNodeParams](scratch)
 	err = l.Raw().GraphExternalSemaphoresSignalNodeGetParams(hNode, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphExternalSemaphoresSignalNodeSetParams calls cudaGraphExternalSemaphoresSignalNodeSetParams.
@@ -3842,10 +3993,11 @@ func (l *Lib) GraphExternalSemaphoresSignalNodeSetParams(hNode GraphNode, nodePa
 func (l *Lib) GraphAddExternalSemaphoresWaitNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreWaitNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphExternalSemaphoresWaitNodeGetParams calls cudaGraphExternalSemaphoresWaitNodeGetParams.
@@ -3855,10 +4007,11 @@ func (l *Lib) GraphAddExternalSemaphoresWaitNode(graph Graph, pDependencies []Gr
 // Export: cudaGraphExternalSemaphoresWaitNodeGetParams. Optional.
 func (l *Lib) GraphExternalSemaphoresWaitNodeGetParams(hNode GraphNode) (paramsOut ExternalSemaphoreWaitNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[ExternalSemaphoreWaitNodeParams](scratch)
 	err = l.Raw().GraphExternalSemaphoresWaitNodeGetParams(hNode, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphExternalSemaphoresWaitNodeSetParams calls cudaGraphExternalSemaphoresWaitNodeSetParams.
@@ -3878,10 +4031,11 @@ func (l *Lib) GraphExternalSemaphoresWaitNodeSetParams(hNode GraphNode, nodePara
 func (l *Lib) GraphAddMemAllocNode(graph Graph, pDependencies []GraphNode, nodeParams *MemAllocNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemAllocNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemAllocNodeGetParams calls cudaGraphMemAllocNodeGetParams.
@@ -3891,10 +4045,11 @@ func (l *Lib) GraphAddMemAllocNode(graph Graph, pDependencies []GraphNode, nodeP
 // Export: cudaGraphMemAllocNodeGetParams. Optional.
 func (l *Lib) GraphMemAllocNodeGetParams(node GraphNode) (paramsOut MemAllocNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[MemAllocNodeParams](scratch)
 	err = l.Raw().GraphMemAllocNodeGetParams(node, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphAddMemFreeNode calls cudaGraphAddMemFreeNode.
@@ -3905,10 +4060,11 @@ func (l *Lib) GraphMemAllocNodeGetParams(node GraphNode) (paramsOut MemAllocNode
 func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, dptr DevicePtr) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemFreeNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), dptr)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemFreeNodeGetParams calls cudaGraphMemFreeNodeGetParams.
@@ -3918,10 +4074,11 @@ func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, dptr D
 // Export: cudaGraphMemFreeNodeGetParams. Optional.
 func (l *Lib) GraphMemFreeNodeGetParams(node GraphNode) (dptrOut DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrOutC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().GraphMemFreeNodeGetParams(node, unsafe.Pointer(dptrOutC))
-	return *dptrOutC, err
+	dptrOut = *dptrOutC
+	scratch.Free()
+	return dptrOut, err
 }
 
 // DeviceGraphMemTrim calls cudaDeviceGraphMemTrim.
@@ -3946,10 +4103,11 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device int) (value uint64
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeUsedMemHigh calls cudaDeviceGetGraphMemAttribute with cudaGraphMemAttrUsedMemHigh.
@@ -3962,10 +4120,11 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device int) (value uint64, e
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeReservedMemCurrent calls cudaDeviceGetGraphMemAttribute with
@@ -3979,10 +4138,11 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device int) (value ui
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeReservedMemHigh calls cudaDeviceGetGraphMemAttribute with cudaGraphMemAttrReservedMemHigh.
@@ -3995,10 +4155,11 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemHigh(device int) (value uint6
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceSetGraphMemAttributeUsedMemHigh calls cudaDeviceSetGraphMemAttribute with cudaGraphMemAttrUsedMemHigh.
@@ -4036,10 +4197,11 @@ func (l *Lib) DeviceSetGraphMemAttributeReservedMemHigh(device int, value uint64
 // Export: cudaGraphClone. Optional.
 func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphCloneC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphClone(pGraphCloneC, originalGraph)
-	return *pGraphCloneC, err
+	pGraphClone = *pGraphCloneC
+	scratch.Free()
+	return pGraphClone, err
 }
 
 // GraphNodeFindInClone calls cudaGraphNodeFindInClone.
@@ -4049,10 +4211,11 @@ func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 // Export: cudaGraphNodeFindInClone. Optional.
 func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (pNode GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphNodeFindInClone(pNodeC, originalNode, clonedGraph)
-	return *pNodeC, err
+	pNode = *pNodeC
+	scratch.Free()
+	return pNode, err
 }
 
 // GraphNodeGetType calls cudaGraphNodeGetType.
@@ -4062,10 +4225,11 @@ func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (p
 // Export: cudaGraphNodeGetType. Optional.
 func (l *Lib) GraphNodeGetType(node GraphNode) (pType GraphNodeType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTypeC := bridge.Out[GraphNodeType](scratch)
 	err = l.Raw().GraphNodeGetType(node, pTypeC)
-	return *pTypeC, err
+	pType = *pTypeC
+	scratch.Free()
+	return pType, err
 }
 
 // GraphNodeGetContainingGraph calls cudaGraphNodeGetContainingGraph.
@@ -4075,10 +4239,11 @@ func (l *Lib) GraphNodeGetType(node GraphNode) (pType GraphNodeType, err error) 
 // Export: cudaGraphNodeGetContainingGraph. Optional.
 func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphNodeGetContainingGraph(hNode, phGraphC)
-	return *phGraphC, err
+	phGraph = *phGraphC
+	scratch.Free()
+	return phGraph, err
 }
 
 // GraphNodeGetLocalId calls cudaGraphNodeGetLocalId.
@@ -4088,10 +4253,11 @@ func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err e
 // Export: cudaGraphNodeGetLocalId. Optional.
 func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeIdC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphNodeGetLocalId(hNode, nodeIdC)
-	return *nodeIdC, err
+	nodeId = *nodeIdC
+	scratch.Free()
+	return nodeId, err
 }
 
 // GraphNodeGetToolsId calls cudaGraphNodeGetToolsId.
@@ -4101,10 +4267,11 @@ func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 // Export: cudaGraphNodeGetToolsId. Optional.
 func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	toolsNodeIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphNodeGetToolsId(hNode, toolsNodeIdC)
-	return *toolsNodeIdC, err
+	toolsNodeId = *toolsNodeIdC
+	scratch.Free()
+	return toolsNodeId, err
 }
 
 // GraphGetId calls cudaGraphGetId.
@@ -4114,10 +4281,11 @@ func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err erro
 // Export: cudaGraphGetId. Optional.
 func (l *Lib) GraphGetId(hGraph Graph) (graphID uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	graphIDC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphGetId(hGraph, graphIDC)
-	return *graphIDC, err
+	graphID = *graphIDC
+	scratch.Free()
+	return graphID, err
 }
 
 // GraphExecGetId calls cudaGraphExecGetId.
@@ -4127,10 +4295,11 @@ func (l *Lib) GraphGetId(hGraph Graph) (graphID uint32, err error) {
 // Export: cudaGraphExecGetId. Optional.
 func (l *Lib) GraphExecGetId(hGraphExec GraphExec) (graphID uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	graphIDC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphExecGetId(hGraphExec, graphIDC)
-	return *graphIDC, err
+	graphID = *graphIDC
+	scratch.Free()
+	return graphID, err
 }
 
 // GraphGetNodes calls cudaGraphGetNodes.
@@ -4140,7 +4309,6 @@ func (l *Lib) GraphExecGetId(hGraphExec GraphExec) (graphID uint32, err error) {
 // Export: cudaGraphGetNodes. Optional.
 func (l *Lib) GraphGetNodes(graph Graph) (nodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var nodesC []GraphNode
 	numNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphGetNodes(graph, bridge.First(nodesC), numNodesC)
@@ -4148,7 +4316,9 @@ func (l *Lib) GraphGetNodes(graph Graph) (nodes []GraphNode, err error) {
 		nodesC = bridge.Buffer[GraphNode](*numNodesC)
 		err = l.Raw().GraphGetNodes(graph, bridge.First(nodesC), numNodesC)
 	}
-	return bridge.Trim(nodesC, *numNodesC), err
+	nodes = bridge.Trim(nodesC, *numNodesC)
+	scratch.Free()
+	return nodes, err
 }
 
 // GraphGetRootNodes calls cudaGraphGetRootNodes.
@@ -4158,7 +4328,6 @@ func (l *Lib) GraphGetNodes(graph Graph) (nodes []GraphNode, err error) {
 // Export: cudaGraphGetRootNodes. Optional.
 func (l *Lib) GraphGetRootNodes(graph Graph) (pRootNodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var pRootNodesC []GraphNode
 	pNumRootNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphGetRootNodes(graph, bridge.First(pRootNodesC), pNumRootNodesC)
@@ -4166,7 +4335,9 @@ func (l *Lib) GraphGetRootNodes(graph Graph) (pRootNodes []GraphNode, err error)
 		pRootNodesC = bridge.Buffer[GraphNode](*pNumRootNodesC)
 		err = l.Raw().GraphGetRootNodes(graph, bridge.First(pRootNodesC), pNumRootNodesC)
 	}
-	return bridge.Trim(pRootNodesC, *pNumRootNodesC), err
+	pRootNodes = bridge.Trim(pRootNodesC, *pNumRootNodesC)
+	scratch.Free()
+	return pRootNodes, err
 }
 
 // GraphGetEdges calls cudaGraphGetEdges.
@@ -4176,7 +4347,6 @@ func (l *Lib) GraphGetRootNodes(graph Graph) (pRootNodes []GraphNode, err error)
 // Export: cudaGraphGetEdges. Optional.
 func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var fromC []GraphNode
 	var toC []GraphNode
 	var edgeDataC []GraphEdgeData
@@ -4188,7 +4358,11 @@ func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, edge
 		edgeDataC = bridge.Buffer[GraphEdgeData](*numEdgesC)
 		err = l.Raw().GraphGetEdges(graph, bridge.First(fromC), bridge.First(toC), bridge.First(edgeDataC), numEdgesC)
 	}
-	return bridge.Trim(fromC, *numEdgesC), bridge.Trim(toC, *numEdgesC), bridge.Trim(edgeDataC, *numEdgesC), err
+	from = bridge.Trim(fromC, *numEdgesC)
+	to = bridge.Trim(toC, *numEdgesC)
+	edgeData = bridge.Trim(edgeDataC, *numEdgesC)
+	scratch.Free()
+	return from, to, edgeData, err
 }
 
 // GraphNodeGetDependencies calls cudaGraphNodeGetDependencies.
@@ -4198,7 +4372,6 @@ func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, edge
 // Export: cudaGraphNodeGetDependencies. Optional.
 func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var pDependenciesC []GraphNode
 	var edgeDataC []GraphEdgeData
 	pNumDependenciesC := bridge.Out[uint64](scratch)
@@ -4208,7 +4381,10 @@ func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNod
 		edgeDataC = bridge.Buffer[GraphEdgeData](*pNumDependenciesC)
 		err = l.Raw().GraphNodeGetDependencies(node, bridge.First(pDependenciesC), bridge.First(edgeDataC), pNumDependenciesC)
 	}
-	return bridge.Trim(pDependenciesC, *pNumDependenciesC), bridge.Trim(edgeDataC, *pNumDependenciesC), err
+	pDependencies = bridge.Trim(pDependenciesC, *pNumDependenciesC)
+	edgeData = bridge.Trim(edgeDataC, *pNumDependenciesC)
+	scratch.Free()
+	return pDependencies, edgeData, err
 }
 
 // GraphNodeGetDependentNodes calls cudaGraphNodeGetDependentNodes.
@@ -4218,7 +4394,6 @@ func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNod
 // Export: cudaGraphNodeGetDependentNodes. Optional.
 func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var pDependentNodesC []GraphNode
 	var edgeDataC []GraphEdgeData
 	pNumDependentNodesC := bridge.Out[uint64](scratch)
@@ -4228,7 +4403,10 @@ func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []Grap
 		edgeDataC = bridge.Buffer[GraphEdgeData](*pNumDependentNodesC)
 		err = l.Raw().GraphNodeGetDependentNodes(node, bridge.First(pDependentNodesC), bridge.First(edgeDataC), pNumDependentNodesC)
 	}
-	return bridge.Trim(pDependentNodesC, *pNumDependentNodesC), bridge.Trim(edgeDataC, *pNumDependentNodesC), err
+	pDependentNodes = bridge.Trim(pDependentNodesC, *pNumDependentNodesC)
+	edgeData = bridge.Trim(edgeDataC, *pNumDependentNodesC)
+	scratch.Free()
+	return pDependentNodes, edgeData, err
 }
 
 // GraphAddDependencies calls cudaGraphAddDependencies.
@@ -4283,10 +4461,11 @@ func (l *Lib) GraphDestroyNode(node GraphNode) error {
 // Export: cudaGraphInstantiate. Optional.
 func (l *Lib) GraphInstantiate(graph Graph, flags GraphInstantiateFlags) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphExecC := bridge.Out[GraphExec](scratch)
 	err = l.Raw().GraphInstantiate(pGraphExecC, graph, uint64(flags))
-	return *pGraphExecC, err
+	pGraphExec = *pGraphExecC
+	scratch.Free()
+	return pGraphExec, err
 }
 
 // GraphInstantiateWithFlags calls cudaGraphInstantiateWithFlags.
@@ -4296,10 +4475,11 @@ func (l *Lib) GraphInstantiate(graph Graph, flags GraphInstantiateFlags) (pGraph
 // Export: cudaGraphInstantiateWithFlags. Optional.
 func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphExecC := bridge.Out[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithFlags(pGraphExecC, graph, uint64(flags))
-	return *pGraphExecC, err
+	pGraphExec = *pGraphExecC
+	scratch.Free()
+	return pGraphExec, err
 }
 
 // GraphInstantiateWithParams calls cudaGraphInstantiateWithParams.
@@ -4309,10 +4489,11 @@ func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags
 // Export: cudaGraphInstantiateWithParams. Optional.
 func (l *Lib) GraphInstantiateWithParams(graph Graph, instantiateParams *GraphInstantiateParams) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphExecC := bridge.Out[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithParams(pGraphExecC, graph, instantiateParams)
-	return *pGraphExecC, err
+	pGraphExec = *pGraphExecC
+	scratch.Free()
+	return pGraphExec, err
 }
 
 // GraphExecGetFlags calls cudaGraphExecGetFlags.
@@ -4322,10 +4503,11 @@ func (l *Lib) GraphInstantiateWithParams(graph Graph, instantiateParams *GraphIn
 // Export: cudaGraphExecGetFlags. Optional.
 func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(graphExec, flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // GraphExecKernelNodeSetParams calls cudaGraphExecKernelNodeSetParams.
@@ -4479,10 +4661,11 @@ func (l *Lib) GraphNodeSetEnabled(hGraphExec GraphExec, hNode GraphNode, isEnabl
 // Export: cudaGraphNodeGetEnabled. Optional.
 func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnabled uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	isEnabledC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphNodeGetEnabled(hGraphExec, hNode, isEnabledC)
-	return *isEnabledC, err
+	isEnabled = *isEnabledC
+	scratch.Free()
+	return isEnabled, err
 }
 
 // GraphExecUpdate calls cudaGraphExecUpdate.
@@ -4553,7 +4736,6 @@ func (l *Lib) GraphDebugDotPrint(graph Graph, path string, flags GraphDebugDotFl
 // Export: cudaUserObjectCreate. Optional.
 func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags UserObjectFlags) (objectOut UserObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	objectOutC := bridge.Out[UserObject](scratch)
 	var destroyC *ffi.Callback
 	if destroy != nil {
@@ -4566,8 +4748,10 @@ func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags Use
 		}
 	}
 	err = l.Raw().UserObjectCreate(objectOutC, destroyC.Data(), HostFn(destroyC.Func()), initialRefcount, uint32(flags))
+	objectOut = *objectOutC
 	bridge.Installed(destroyC, err)
-	return *objectOutC, err
+	scratch.Free()
+	return objectOut, err
 }
 
 // UserObjectRetain calls cudaUserObjectRetain.
@@ -4619,10 +4803,11 @@ func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, dependencyDat
 		}
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddNode(pGraphNodeC, graph, bridge.First(pDependencies), bridge.First(dependencyData), uint64(numDependencies), nodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphNodeSetParams calls cudaGraphNodeSetParams.
@@ -4641,10 +4826,11 @@ func (l *Lib) GraphNodeSetParams(node GraphNode, nodeParams *GraphNodeParams) er
 // Export: cudaGraphNodeGetParams. Optional.
 func (l *Lib) GraphNodeGetParams(node GraphNode) (nodeParams GraphNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsC := bridge.Out[GraphNodeParams](scratch)
 	err = l.Raw().GraphNodeGetParams(node, nodeParamsC)
-	return *nodeParamsC, err
+	nodeParams = *nodeParamsC
+	scratch.Free()
+	return nodeParams, err
 }
 
 // GraphExecNodeSetParams calls cudaGraphExecNodeSetParams.
@@ -4663,10 +4849,11 @@ func (l *Lib) GraphExecNodeSetParams(graphExec GraphExec, node GraphNode, nodePa
 // Export: cudaGraphConditionalHandleCreate. Optional.
 func (l *Lib) GraphConditionalHandleCreate(graph Graph, defaultLaunchValue uint32, flags GraphConditionalHandleFlags) (pHandleOut GraphConditionalHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleOutC := bridge.Out[GraphConditionalHandle](scratch)
 	err = l.Raw().GraphConditionalHandleCreate(pHandleOutC, graph, defaultLaunchValue, uint32(flags))
-	return *pHandleOutC, err
+	pHandleOut = *pHandleOutC
+	scratch.Free()
+	return pHandleOut, err
 }
 
 // GraphConditionalHandleCreateV2 calls cudaGraphConditionalHandleCreate_v2.
@@ -4676,10 +4863,11 @@ func (l *Lib) GraphConditionalHandleCreate(graph Graph, defaultLaunchValue uint3
 // Export: cudaGraphConditionalHandleCreate_v2. Optional.
 func (l *Lib) GraphConditionalHandleCreateV2(graph Graph, ctx ExecutionContext, defaultLaunchValue uint32, flags GraphConditionalHandleFlags) (pHandleOut GraphConditionalHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleOutC := bridge.Out[GraphConditionalHandle](scratch)
 	err = l.Raw().GraphConditionalHandleCreateV2(pHandleOutC, graph, ctx, defaultLaunchValue, uint32(flags))
-	return *pHandleOutC, err
+	pHandleOut = *pHandleOutC
+	scratch.Free()
+	return pHandleOut, err
 }
 
 // GetDriverEntryPoint calls cudaGetDriverEntryPoint.
@@ -4694,11 +4882,13 @@ func (l *Lib) GetDriverEntryPoint(symbol string, flags GetDriverEntryPointFlags)
 		return funcPtr, driverStatus, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	funcPtrC := bridge.Out[ffi.Ptr](scratch)
 	driverStatusC := bridge.Out[DriverEntryPointQueryResult](scratch)
 	err = l.Raw().GetDriverEntryPoint(scratch.String(symbol), funcPtrC, uint64(flags), driverStatusC)
-	return *funcPtrC, *driverStatusC, err
+	funcPtr = *funcPtrC
+	driverStatus = *driverStatusC
+	scratch.Free()
+	return funcPtr, driverStatus, err
 }
 
 // GetDriverEntryPointByVersion calls cudaGetDriverEntryPointByVersion.
@@ -4711,11 +4901,13 @@ func (l *Lib) GetDriverEntryPointByVersion(symbol string, cudaVersion uint32, fl
 		return funcPtr, driverStatus, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	funcPtrC := bridge.Out[ffi.Ptr](scratch)
 	driverStatusC := bridge.Out[DriverEntryPointQueryResult](scratch)
 	err = l.Raw().GetDriverEntryPointByVersion(scratch.String(symbol), funcPtrC, cudaVersion, uint64(flags), driverStatusC)
-	return *funcPtrC, *driverStatusC, err
+	funcPtr = *funcPtrC
+	driverStatus = *driverStatusC
+	scratch.Free()
+	return funcPtr, driverStatus, err
 }
 
 // LibraryLoadData calls cudaLibraryLoadData.
@@ -4732,10 +4924,11 @@ func (l *Lib) LibraryLoadData(code []byte, jitOptions []JitOption, jitOptionsVal
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	libraryC := bridge.Out[Library](scratch)
 	err = l.Raw().LibraryLoadData(libraryC, unsafe.Pointer(scratch.Image(code)), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), nil, nil, 0)
-	return *libraryC, err
+	library = *libraryC
+	scratch.Free()
+	return library, err
 }
 
 // LibraryLoadFromFile calls cudaLibraryLoadFromFile.
@@ -4762,10 +4955,11 @@ func (l *Lib) LibraryLoadFromFile(fileName string, jitOptions []JitOption, jitOp
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	libraryC := bridge.Out[Library](scratch)
 	err = l.Raw().LibraryLoadFromFile(libraryC, scratch.String(fileName), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), bridge.First(libraryOptions), bridge.First(libraryOptionValues), uint32(numLibraryOptions))
-	return *libraryC, err
+	library = *libraryC
+	scratch.Free()
+	return library, err
 }
 
 // LibraryUnload calls cudaLibraryUnload.
@@ -4787,10 +4981,11 @@ func (l *Lib) LibraryGetKernel(library Library, name string) (pKernel Kernel, er
 		return pKernel, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pKernelC := bridge.Out[Kernel](scratch)
 	err = l.Raw().LibraryGetKernel(pKernelC, library, scratch.String(name))
-	return *pKernelC, err
+	pKernel = *pKernelC
+	scratch.Free()
+	return pKernel, err
 }
 
 // LibraryGetGlobal calls cudaLibraryGetGlobal.
@@ -4803,12 +4998,13 @@ func (l *Lib) LibraryGetGlobal(library Library, name string) (dptr DevicePtr, by
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetGlobal(dptrC, bytesC, library, scratch.String(name))
+	dptr = *dptrC
 	bytes, err = bridge.Int("cudaLibraryGetGlobal: bytes", *bytesC, err)
-	return *dptrC, bytes, err
+	scratch.Free()
+	return dptr, bytes, err
 }
 
 // LibraryGetManaged calls cudaLibraryGetManaged.
@@ -4821,12 +5017,13 @@ func (l *Lib) LibraryGetManaged(library Library, name string) (dptr DevicePtr, b
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetManaged(dptrC, bytesC, library, scratch.String(name))
+	dptr = *dptrC
 	bytes, err = bridge.Int("cudaLibraryGetManaged: bytes", *bytesC, err)
-	return *dptrC, bytes, err
+	scratch.Free()
+	return dptr, bytes, err
 }
 
 // LibraryGetUnifiedFunction calls cudaLibraryGetUnifiedFunction.
@@ -4839,10 +5036,11 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 		return fptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	fptrC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().LibraryGetUnifiedFunction(fptrC, library, scratch.String(symbol))
-	return *fptrC, err
+	fptr = *fptrC
+	scratch.Free()
+	return fptr, err
 }
 
 // LibraryGetKernelCount calls cudaLibraryGetKernelCount.
@@ -4852,10 +5050,11 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 // Export: cudaLibraryGetKernelCount. Optional.
 func (l *Lib) LibraryGetKernelCount(lib Library) (count uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	countC := bridge.Out[uint32](scratch)
 	err = l.Raw().LibraryGetKernelCount(countC, lib)
-	return *countC, err
+	count = *countC
+	scratch.Free()
+	return count, err
 }
 
 // LibraryEnumerateKernels calls cudaLibraryEnumerateKernels.
@@ -4869,7 +5068,8 @@ func (l *Lib) LibraryEnumerateKernels(numKernels uint32, lib Library) (kernels [
 	}
 	kernelsC := bridge.Buffer[Kernel](bridge.Size(numKernels))
 	err = l.Raw().LibraryEnumerateKernels(bridge.First(kernelsC), numKernels, lib)
-	return kernelsC, err
+	kernels = kernelsC
+	return kernels, err
 }
 
 // KernelSetAttributeForDevice calls cudaKernelSetAttributeForDevice.
@@ -4897,10 +5097,11 @@ func (l *Lib) DeviceGetDevResource(device int, typeArg DevResourceType) (resourc
 		return resource, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resourceC := bridge.Out[DevResource](scratch)
 	err = l.Raw().DeviceGetDevResource(int32(device), resourceC, typeArg)
-	return *resourceC, err
+	resource = *resourceC
+	scratch.Free()
+	return resource, err
 }
 
 // DevSmResourceSplitByCount calls cudaDevSmResourceSplitByCount.
@@ -4910,7 +5111,6 @@ func (l *Lib) DeviceGetDevResource(device int, typeArg DevResourceType) (resourc
 // Export: cudaDevSmResourceSplitByCount. Optional.
 func (l *Lib) DevSmResourceSplitByCount(input *DevResource, flags DevSmResourceSplitByCountFlags, minCount uint32) (result []DevResource, remaining DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var resultC []DevResource
 	nbGroupsC := bridge.Out[uint32](scratch)
 	remainingC := bridge.Out[DevResource](scratch)
@@ -4919,7 +5119,10 @@ func (l *Lib) DevSmResourceSplitByCount(input *DevResource, flags DevSmResourceS
 		resultC = bridge.Buffer[DevResource](*nbGroupsC)
 		err = l.Raw().DevSmResourceSplitByCount(bridge.First(resultC), nbGroupsC, input, remainingC, uint32(flags), minCount)
 	}
-	return bridge.Trim(resultC, *nbGroupsC), *remainingC, err
+	result = bridge.Trim(resultC, *nbGroupsC)
+	remaining = *remainingC
+	scratch.Free()
+	return result, remaining, err
 }
 
 // DevSmResourceSplit calls cudaDevSmResourceSplit.
@@ -4938,10 +5141,11 @@ func (l *Lib) DevSmResourceSplit(result []DevResource, input *DevResource, flags
 		return remainder, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	remainderC := bridge.Out[DevResource](scratch)
 	err = l.Raw().DevSmResourceSplit(bridge.First(result), uint32(nbGroups), input, remainderC, flags, bridge.First(groupParams))
-	return *remainderC, err
+	remainder = *remainderC
+	scratch.Free()
+	return remainder, err
 }
 
 // DevResourceGenerateDesc calls cudaDevResourceGenerateDesc.
@@ -4955,10 +5159,11 @@ func (l *Lib) DevResourceGenerateDesc(resources []DevResource) (phDesc DevResour
 		return phDesc, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phDescC := bridge.Out[DevResourceDesc](scratch)
 	err = l.Raw().DevResourceGenerateDesc(phDescC, bridge.First(resources), uint32(nbResources))
-	return *phDescC, err
+	phDesc = *phDescC
+	scratch.Free()
+	return phDesc, err
 }
 
 // GreenCtxCreate calls cudaGreenCtxCreate.
@@ -4971,10 +5176,11 @@ func (l *Lib) GreenCtxCreate(desc DevResourceDesc, device int, flags uint32) (ph
 		return phCtx, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phCtxC := bridge.Out[ExecutionContext](scratch)
 	err = l.Raw().GreenCtxCreate(phCtxC, desc, int32(device), flags)
-	return *phCtxC, err
+	phCtx = *phCtxC
+	scratch.Free()
+	return phCtx, err
 }
 
 // ExecutionCtxDestroy calls cudaExecutionCtxDestroy.
@@ -4993,10 +5199,11 @@ func (l *Lib) ExecutionCtxDestroy(ctx ExecutionContext) error {
 // Export: cudaExecutionCtxGetDevResource. Optional.
 func (l *Lib) ExecutionCtxGetDevResource(ctx ExecutionContext, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resourceC := bridge.Out[DevResource](scratch)
 	err = l.Raw().ExecutionCtxGetDevResource(ctx, resourceC, typeArg)
-	return *resourceC, err
+	resource = *resourceC
+	scratch.Free()
+	return resource, err
 }
 
 // ExecutionCtxGetDevice calls cudaExecutionCtxGetDevice.
@@ -5006,10 +5213,11 @@ func (l *Lib) ExecutionCtxGetDevResource(ctx ExecutionContext, typeArg DevResour
 // Export: cudaExecutionCtxGetDevice. Optional.
 func (l *Lib) ExecutionCtxGetDevice(ctx ExecutionContext) (device int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().ExecutionCtxGetDevice(deviceC, ctx)
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // ExecutionCtxGetId calls cudaExecutionCtxGetId.
@@ -5019,10 +5227,11 @@ func (l *Lib) ExecutionCtxGetDevice(ctx ExecutionContext) (device int, err error
 // Export: cudaExecutionCtxGetId. Optional.
 func (l *Lib) ExecutionCtxGetId(ctx ExecutionContext) (ctxId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ctxIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().ExecutionCtxGetId(ctx, ctxIdC)
-	return *ctxIdC, err
+	ctxId = *ctxIdC
+	scratch.Free()
+	return ctxId, err
 }
 
 // ExecutionCtxStreamCreate calls cudaExecutionCtxStreamCreate.
@@ -5035,10 +5244,11 @@ func (l *Lib) ExecutionCtxStreamCreate(ctx ExecutionContext, flags uint32, prior
 		return phStream, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phStreamC := bridge.Out[Stream](scratch)
 	err = l.Raw().ExecutionCtxStreamCreate(phStreamC, ctx, flags, int32(priority))
-	return *phStreamC, err
+	phStream = *phStreamC
+	scratch.Free()
+	return phStream, err
 }
 
 // ExecutionCtxSynchronize calls cudaExecutionCtxSynchronize.
@@ -5057,10 +5267,11 @@ func (l *Lib) ExecutionCtxSynchronize(ctx ExecutionContext) error {
 // Export: cudaStreamGetDevResource. Optional.
 func (l *Lib) StreamGetDevResource(hStream Stream, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resourceC := bridge.Out[DevResource](scratch)
 	err = l.Raw().StreamGetDevResource(hStream, resourceC, typeArg)
-	return *resourceC, err
+	resource = *resourceC
+	scratch.Free()
+	return resource, err
 }
 
 // ExecutionCtxRecordEvent calls cudaExecutionCtxRecordEvent.
@@ -5091,10 +5302,11 @@ func (l *Lib) DeviceGetExecutionCtx(device int) (ctx ExecutionContext, err error
 		return ctx, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ctxC := bridge.Out[ExecutionContext](scratch)
 	err = l.Raw().DeviceGetExecutionCtx(ctxC, int32(device))
-	return *ctxC, err
+	ctx = *ctxC
+	scratch.Free()
+	return ctx, err
 }
 
 // GetFuncBySymbol calls cudaGetFuncBySymbol.
@@ -5104,10 +5316,11 @@ func (l *Lib) DeviceGetExecutionCtx(device int) (ctx ExecutionContext, err error
 // Export: cudaGetFuncBySymbol. Optional.
 func (l *Lib) GetFuncBySymbol(symbolPtr ffi.Ptr) (functionPtr Function, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	functionPtrC := bridge.Out[Function](scratch)
 	err = l.Raw().GetFuncBySymbol(functionPtrC, symbolPtr)
-	return *functionPtrC, err
+	functionPtr = *functionPtrC
+	scratch.Free()
+	return functionPtr, err
 }
 
 // GetKernel calls cudaGetKernel.
@@ -5117,8 +5330,9 @@ func (l *Lib) GetFuncBySymbol(symbolPtr ffi.Ptr) (functionPtr Function, err erro
 // Export: cudaGetKernel. Optional.
 func (l *Lib) GetKernel(entryFuncAddr ffi.Ptr) (kernelPtr Kernel, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	kernelPtrC := bridge.Out[Kernel](scratch)
 	err = l.Raw().GetKernel(kernelPtrC, entryFuncAddr)
-	return *kernelPtrC, err
+	kernelPtr = *kernelPtrC
+	scratch.Free()
+	return kernelPtr, err
 }

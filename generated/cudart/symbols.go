@@ -11,7 +11,7 @@ var spec = bridge.Spec{
 	Package: "cudart",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
 	Linux:   []string{"libcudart.so.13"},
 	Windows: []string{"cudart64_13.dll"},
@@ -380,7 +380,7 @@ const (
 	symGetKernel
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "cudaDeviceReset"},
 	{Name: "cudaDeviceSynchronize"},
 	{Name: "cudaDeviceSetLimit"},

@@ -20,7 +20,8 @@ func (l *Lib) CreateChannelDesc(x int, y int, z int, w int, f ChannelFormatKind)
 	bridge.Must(bridge.CheckRange[int32]("hipCreateChannelDesc: z", z))
 	bridge.Must(bridge.CheckRange[int32]("hipCreateChannelDesc: w", w))
 	resultC := l.Raw().CreateChannelDesc(int32(x), int32(y), int32(z), int32(w), f)
-	return resultC
+	result = resultC
+	return result
 }
 
 // Init calls hipInit.
@@ -39,10 +40,11 @@ func (l *Lib) Init(flags uint32) error {
 // Export: hipDriverGetVersion. Optional.
 func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	driverVersionC := bridge.Out[int32](scratch)
 	err = l.Raw().DriverGetVersion(driverVersionC)
-	return int(*driverVersionC), err
+	driverVersion = int(*driverVersionC)
+	scratch.Free()
+	return driverVersion, err
 }
 
 // RuntimeGetVersion calls hipRuntimeGetVersion.
@@ -52,10 +54,11 @@ func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 // Export: hipRuntimeGetVersion. Optional.
 func (l *Lib) RuntimeGetVersion() (runtimeVersion int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	runtimeVersionC := bridge.Out[int32](scratch)
 	err = l.Raw().RuntimeGetVersion(runtimeVersionC)
-	return int(*runtimeVersionC), err
+	runtimeVersion = int(*runtimeVersionC)
+	scratch.Free()
+	return runtimeVersion, err
 }
 
 // DeviceGet calls hipDeviceGet.
@@ -68,10 +71,11 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[Device](scratch)
 	err = l.Raw().DeviceGet(deviceC, int32(ordinal))
-	return *deviceC, err
+	device = *deviceC
+	scratch.Free()
+	return device, err
 }
 
 // DeviceComputeCapability calls hipDeviceComputeCapability.
@@ -81,11 +85,13 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 // Export: hipDeviceComputeCapability. Optional.
 func (l *Lib) DeviceComputeCapability(device Device) (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	majorC := bridge.Out[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceComputeCapability(majorC, minorC, device)
-	return int(*majorC), int(*minorC), err
+	major = int(*majorC)
+	minor = int(*minorC)
+	scratch.Free()
+	return major, minor, err
 }
 
 // DeviceGetName calls hipDeviceGetName.
@@ -95,10 +101,11 @@ func (l *Lib) DeviceComputeCapability(device Device) (major int, minor int, err 
 // Export: hipDeviceGetName. Optional.
 func (l *Lib) DeviceGetName(device Device) (name string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nameC := scratch.Bytes(256)
 	err = l.Raw().DeviceGetName(bridge.First(nameC), 256, device)
-	return ffi.Text(nameC), err
+	name = ffi.Text(nameC)
+	scratch.Free()
+	return name, err
 }
 
 // DeviceGetUuid calls hipDeviceGetUuid.
@@ -108,10 +115,11 @@ func (l *Lib) DeviceGetName(device Device) (name string, err error) {
 // Export: hipDeviceGetUuid. Optional.
 func (l *Lib) DeviceGetUuid(device Device) (uuid Uuid, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	uuidC := bridge.Out[Uuid](scratch)
 	err = l.Raw().DeviceGetUuid(uuidC, device)
-	return *uuidC, err
+	uuid = *uuidC
+	scratch.Free()
+	return uuid, err
 }
 
 // DeviceGetP2PAttribute calls hipDeviceGetP2PAttribute.
@@ -127,10 +135,11 @@ func (l *Lib) DeviceGetP2PAttribute(attr DeviceP2PAttr, srcDevice int, dstDevice
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetP2PAttribute(valueC, attr, int32(srcDevice), int32(dstDevice))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetPCIBusId calls hipDeviceGetPCIBusId.
@@ -143,10 +152,11 @@ func (l *Lib) DeviceGetPCIBusId(device int) (pciBusId string, err error) {
 		return pciBusId, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pciBusIdC := scratch.Bytes(32)
 	err = l.Raw().DeviceGetPCIBusId(bridge.First(pciBusIdC), 32, int32(device))
-	return ffi.Text(pciBusIdC), err
+	pciBusId = ffi.Text(pciBusIdC)
+	scratch.Free()
+	return pciBusId, err
 }
 
 // DeviceGetByPCIBusId calls hipDeviceGetByPCIBusId.
@@ -159,10 +169,11 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (device int, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetByPCIBusId(deviceC, scratch.String(pciBusId))
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // DeviceTotalMem calls hipDeviceTotalMem.
@@ -172,10 +183,10 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (device int, err error) {
 // Export: hipDeviceTotalMem. Optional.
 func (l *Lib) DeviceTotalMem(device Device) (bytes int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceTotalMem(bytesC, device)
 	bytes, err = bridge.Int("hipDeviceTotalMem: bytes", *bytesC, err)
+	scratch.Free()
 	return bytes, err
 }
 
@@ -233,10 +244,11 @@ func (l *Lib) SetValidDevices(deviceArr []int32) error {
 // Export: hipGetDevice.
 func (l *Lib) GetDevice() (deviceId int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceIdC := bridge.Out[int32](scratch)
 	err = l.Raw().GetDevice(deviceIdC)
-	return int(*deviceIdC), err
+	deviceId = int(*deviceIdC)
+	scratch.Free()
+	return deviceId, err
 }
 
 // GetDeviceCount calls hipGetDeviceCount.
@@ -246,10 +258,11 @@ func (l *Lib) GetDevice() (deviceId int, err error) {
 // Export: hipGetDeviceCount.
 func (l *Lib) GetDeviceCount() (count int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	countC := bridge.Out[int32](scratch)
 	err = l.Raw().GetDeviceCount(countC)
-	return int(*countC), err
+	count = int(*countC)
+	scratch.Free()
+	return count, err
 }
 
 // DeviceGetAttribute calls hipDeviceGetAttribute.
@@ -262,10 +275,11 @@ func (l *Lib) DeviceGetAttribute(attr DeviceAttribute, deviceId int) (pi int, er
 		return pi, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	piC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetAttribute(piC, attr, int32(deviceId))
-	return int(*piC), err
+	pi = int(*piC)
+	scratch.Free()
+	return pi, err
 }
 
 // DeviceGetDefaultMemPool calls hipDeviceGetDefaultMemPool.
@@ -278,10 +292,11 @@ func (l *Lib) DeviceGetDefaultMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().DeviceGetDefaultMemPool(memPoolC, int32(device))
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // DeviceSetMemPool calls hipDeviceSetMemPool.
@@ -306,10 +321,11 @@ func (l *Lib) DeviceGetMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().DeviceGetMemPool(memPoolC, int32(device))
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // GetDevicePropertiesR0000 calls hipGetDevicePropertiesR0000.
@@ -322,10 +338,11 @@ func (l *Lib) GetDevicePropertiesR0000(device int) (prop DevicePropR0000, err er
 		return prop, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	propC := bridge.Out[DevicePropR0000](scratch)
 	err = l.Raw().GetDevicePropertiesR0000(propC, int32(device))
-	return *propC, err
+	prop = *propC
+	scratch.Free()
+	return prop, err
 }
 
 // GetDeviceProperties calls hipGetDeviceProperties.
@@ -338,10 +355,11 @@ func (l *Lib) GetDeviceProperties(deviceId int) (prop DeviceProp, err error) {
 		return prop, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	propC := bridge.Out[DeviceProp](scratch)
 	err = l.Raw().GetDeviceProperties(propC, int32(deviceId))
-	return *propC, err
+	prop = *propC
+	scratch.Free()
+	return prop, err
 }
 
 // DeviceSetCacheConfig calls hipDeviceSetCacheConfig.
@@ -360,10 +378,11 @@ func (l *Lib) DeviceSetCacheConfig(cacheConfig FuncCache) error {
 // Export: hipDeviceGetCacheConfig. Optional.
 func (l *Lib) DeviceGetCacheConfig() (cacheConfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	cacheConfigC := bridge.Out[FuncCache](scratch)
 	err = l.Raw().DeviceGetCacheConfig(cacheConfigC)
-	return *cacheConfigC, err
+	cacheConfig = *cacheConfigC
+	scratch.Free()
+	return cacheConfig, err
 }
 
 // DeviceGetLimit calls hipDeviceGetLimit.
@@ -373,10 +392,10 @@ func (l *Lib) DeviceGetCacheConfig() (cacheConfig FuncCache, err error) {
 // Export: hipDeviceGetLimit. Optional.
 func (l *Lib) DeviceGetLimit(limit Limit) (pValue int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pValueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetLimit(pValueC, limit)
 	pValue, err = bridge.Int("hipDeviceGetLimit: pValue", *pValueC, err)
+	scratch.Free()
 	return pValue, err
 }
 
@@ -399,10 +418,11 @@ func (l *Lib) DeviceSetLimit(limit Limit, value int) error {
 // Export: hipDeviceGetSharedMemConfig. Optional.
 func (l *Lib) DeviceGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pConfigC := bridge.Out[SharedMemConfig](scratch)
 	err = l.Raw().DeviceGetSharedMemConfig(pConfigC)
-	return *pConfigC, err
+	pConfig = *pConfigC
+	scratch.Free()
+	return pConfig, err
 }
 
 // GetDeviceFlags calls hipGetDeviceFlags.
@@ -412,10 +432,11 @@ func (l *Lib) DeviceGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 // Export: hipGetDeviceFlags. Optional.
 func (l *Lib) GetDeviceFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().GetDeviceFlags(flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // DeviceSetSharedMemConfig calls hipDeviceSetSharedMemConfig.
@@ -443,10 +464,11 @@ func (l *Lib) SetDeviceFlags(flags uint32) error {
 // Export: hipChooseDeviceR0000. Successor: [Raw.ChooseDevice]. Optional.
 func (l *Lib) ChooseDeviceR0000(prop *DevicePropR0000) (device int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().ChooseDeviceR0000(deviceC, prop)
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // ChooseDevice calls hipChooseDevice.
@@ -456,10 +478,11 @@ func (l *Lib) ChooseDeviceR0000(prop *DevicePropR0000) (device int, err error) {
 // Export: hipChooseDeviceR0600. Optional.
 func (l *Lib) ChooseDevice(prop *DeviceProp) (device int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().ChooseDevice(deviceC, prop)
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // ExtGetLinkTypeAndHopCount calls hipExtGetLinkTypeAndHopCount.
@@ -475,11 +498,13 @@ func (l *Lib) ExtGetLinkTypeAndHopCount(device1 int, device2 int) (linktype uint
 		return linktype, hopcount, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	linktypeC := bridge.Out[uint32](scratch)
 	hopcountC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExtGetLinkTypeAndHopCount(int32(device1), int32(device2), linktypeC, hopcountC)
-	return *linktypeC, *hopcountC, err
+	linktype = *linktypeC
+	hopcount = *hopcountC
+	scratch.Free()
+	return linktype, hopcount, err
 }
 
 // IpcGetMemHandle calls hipIpcGetMemHandle.
@@ -489,10 +514,11 @@ func (l *Lib) ExtGetLinkTypeAndHopCount(device1 int, device2 int) (linktype uint
 // Export: hipIpcGetMemHandle. Optional.
 func (l *Lib) IpcGetMemHandle(devPtr DevicePtr) (handle IpcMemHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[IpcMemHandle](scratch)
 	err = l.Raw().IpcGetMemHandle(handleC, devPtr)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // IpcOpenMemHandle calls hipIpcOpenMemHandle.
@@ -502,10 +528,11 @@ func (l *Lib) IpcGetMemHandle(devPtr DevicePtr) (handle IpcMemHandle, err error)
 // Export: hipIpcOpenMemHandle. Optional.
 func (l *Lib) IpcOpenMemHandle(handle IpcMemHandle, flags uint32) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().IpcOpenMemHandle(devPtrC, handle, flags)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // IpcCloseMemHandle calls hipIpcCloseMemHandle.
@@ -524,10 +551,11 @@ func (l *Lib) IpcCloseMemHandle(devPtr DevicePtr) error {
 // Export: hipIpcGetEventHandle. Optional.
 func (l *Lib) IpcGetEventHandle(event Event) (handle IpcEventHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[IpcEventHandle](scratch)
 	err = l.Raw().IpcGetEventHandle(handleC, event)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // IpcOpenEventHandle calls hipIpcOpenEventHandle.
@@ -537,10 +565,11 @@ func (l *Lib) IpcGetEventHandle(event Event) (handle IpcEventHandle, err error) 
 // Export: hipIpcOpenEventHandle. Optional.
 func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventC := bridge.Out[Event](scratch)
 	err = l.Raw().IpcOpenEventHandle(eventC, handle)
-	return *eventC, err
+	event = *eventC
+	scratch.Free()
+	return event, err
 }
 
 // FuncSetAttribute calls hipFuncSetAttribute.
@@ -609,7 +638,8 @@ func (l *Lib) GetErrorName(hipError Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorName(hipError)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // GetErrorString calls hipGetErrorString.
@@ -621,7 +651,8 @@ func (l *Lib) GetErrorString(hipError Error) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorString(hipError)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // DrvGetErrorName calls hipDrvGetErrorName.
@@ -633,10 +664,11 @@ func (l *Lib) DrvGetErrorName(hipError Error) (errorString string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	errorStringC := bridge.Out[*byte](scratch)
 	err = l.Raw().DrvGetErrorName(hipError, errorStringC)
-	return ffi.GoString(*errorStringC), err
+	errorString = ffi.GoString(*errorStringC)
+	scratch.Free()
+	return errorString, err
 }
 
 // DrvGetErrorString calls hipDrvGetErrorString.
@@ -648,10 +680,11 @@ func (l *Lib) DrvGetErrorString(hipError Error) (errorString string, err error) 
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	errorStringC := bridge.Out[*byte](scratch)
 	err = l.Raw().DrvGetErrorString(hipError, errorStringC)
-	return ffi.GoString(*errorStringC), err
+	errorString = ffi.GoString(*errorStringC)
+	scratch.Free()
+	return errorString, err
 }
 
 // StreamCreate calls hipStreamCreate.
@@ -661,10 +694,11 @@ func (l *Lib) DrvGetErrorString(hipError Error) (errorString string, err error) 
 // Export: hipStreamCreate.
 func (l *Lib) StreamCreate() (stream Stream, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	streamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreate(streamC)
-	return *streamC, err
+	stream = *streamC
+	scratch.Free()
+	return stream, err
 }
 
 // StreamCreateWithFlags calls hipStreamCreateWithFlags.
@@ -674,10 +708,11 @@ func (l *Lib) StreamCreate() (stream Stream, err error) {
 // Export: hipStreamCreateWithFlags. Optional.
 func (l *Lib) StreamCreateWithFlags(flags uint32) (stream Stream, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	streamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreateWithFlags(streamC, flags)
-	return *streamC, err
+	stream = *streamC
+	scratch.Free()
+	return stream, err
 }
 
 // StreamCreateWithPriority calls hipStreamCreateWithPriority.
@@ -690,10 +725,11 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (stream Strea
 		return stream, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	streamC := bridge.Out[Stream](scratch)
 	err = l.Raw().StreamCreateWithPriority(streamC, flags, int32(priority))
-	return *streamC, err
+	stream = *streamC
+	scratch.Free()
+	return stream, err
 }
 
 // DeviceGetStreamPriorityRange calls hipDeviceGetStreamPriorityRange.
@@ -703,11 +739,13 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (stream Strea
 // Export: hipDeviceGetStreamPriorityRange. Optional.
 func (l *Lib) DeviceGetStreamPriorityRange() (leastPriority int, greatestPriority int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	leastPriorityC := bridge.Out[int32](scratch)
 	greatestPriorityC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetStreamPriorityRange(leastPriorityC, greatestPriorityC)
-	return int(*leastPriorityC), int(*greatestPriorityC), err
+	leastPriority = int(*leastPriorityC)
+	greatestPriority = int(*greatestPriorityC)
+	scratch.Free()
+	return leastPriority, greatestPriority, err
 }
 
 // StreamDestroy calls hipStreamDestroy.
@@ -753,10 +791,11 @@ func (l *Lib) StreamWaitEvent(stream Stream, event Event, flags uint32) error {
 // Export: hipStreamGetFlags. Optional.
 func (l *Lib) StreamGetFlags(stream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().StreamGetFlags(stream, flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // StreamGetPriority calls hipStreamGetPriority.
@@ -766,10 +805,11 @@ func (l *Lib) StreamGetFlags(stream Stream) (flags uint32, err error) {
 // Export: hipStreamGetPriority. Optional.
 func (l *Lib) StreamGetPriority(stream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	priorityC := bridge.Out[int32](scratch)
 	err = l.Raw().StreamGetPriority(stream, priorityC)
-	return int(*priorityC), err
+	priority = int(*priorityC)
+	scratch.Free()
+	return priority, err
 }
 
 // StreamGetDevice calls hipStreamGetDevice.
@@ -779,10 +819,11 @@ func (l *Lib) StreamGetPriority(stream Stream) (priority int, err error) {
 // Export: hipStreamGetDevice. Optional.
 func (l *Lib) StreamGetDevice(stream Stream) (device Device, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[Device](scratch)
 	err = l.Raw().StreamGetDevice(stream, deviceC)
-	return *deviceC, err
+	device = *deviceC
+	scratch.Free()
+	return device, err
 }
 
 // ExtStreamCreateWithCUMask calls hipExtStreamCreateWithCUMask.
@@ -796,10 +837,11 @@ func (l *Lib) ExtStreamCreateWithCUMask(cuMask []uint32) (stream Stream, err err
 		return stream, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	streamC := bridge.Out[Stream](scratch)
 	err = l.Raw().ExtStreamCreateWithCUMask(streamC, uint32(cuMaskSize), bridge.First(cuMask))
-	return *streamC, err
+	stream = *streamC
+	scratch.Free()
+	return stream, err
 }
 
 // ExtStreamGetCUMask calls hipExtStreamGetCUMask.
@@ -813,7 +855,8 @@ func (l *Lib) ExtStreamGetCUMask(stream Stream, cuMaskSize uint32) (cuMask []uin
 	}
 	cuMaskC := bridge.Buffer[uint32](bridge.Size(cuMaskSize))
 	err = l.Raw().ExtStreamGetCUMask(stream, cuMaskSize, bridge.First(cuMaskC))
-	return cuMaskC, err
+	cuMask = cuMaskC
+	return cuMask, err
 }
 
 // StreamAddCallback calls hipStreamAddCallback.
@@ -896,10 +939,11 @@ func (l *Lib) StreamBatchMemOp(stream Stream, paramArray []StreamBatchMemOpParam
 func (l *Lib) GraphAddBatchMemOpNode(hGraph Graph, dependencies []GraphNode, nodeParams *BatchMemOpNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddBatchMemOpNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphBatchMemOpNodeGetParams calls hipGraphBatchMemOpNodeGetParams.
@@ -909,10 +953,11 @@ func (l *Lib) GraphAddBatchMemOpNode(hGraph Graph, dependencies []GraphNode, nod
 // Export: hipGraphBatchMemOpNodeGetParams. Optional.
 func (l *Lib) GraphBatchMemOpNodeGetParams(hNode GraphNode) (nodeParamsOut BatchMemOpNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsOutC := bridge.Out[BatchMemOpNodeParams](scratch)
 	err = l.Raw().GraphBatchMemOpNodeGetParams(hNode, nodeParamsOutC)
-	return *nodeParamsOutC, err
+	nodeParamsOut = *nodeParamsOutC
+	scratch.Free()
+	return nodeParamsOut, err
 }
 
 // GraphBatchMemOpNodeSetParams calls hipGraphBatchMemOpNodeSetParams.
@@ -940,10 +985,11 @@ func (l *Lib) GraphExecBatchMemOpNodeSetParams(hGraphExec GraphExec, hNode Graph
 // Export: hipEventCreateWithFlags. Optional.
 func (l *Lib) EventCreateWithFlags(flags uint32) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventC := bridge.Out[Event](scratch)
 	err = l.Raw().EventCreateWithFlags(eventC, flags)
-	return *eventC, err
+	event = *eventC
+	scratch.Free()
+	return event, err
 }
 
 // EventCreate calls hipEventCreate.
@@ -953,10 +999,11 @@ func (l *Lib) EventCreateWithFlags(flags uint32) (event Event, err error) {
 // Export: hipEventCreate. Optional.
 func (l *Lib) EventCreate() (event Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventC := bridge.Out[Event](scratch)
 	err = l.Raw().EventCreate(eventC)
-	return *eventC, err
+	event = *eventC
+	scratch.Free()
+	return event, err
 }
 
 // EventRecordWithFlags calls hipEventRecordWithFlags.
@@ -1002,10 +1049,11 @@ func (l *Lib) EventSynchronize(event Event) error {
 // Export: hipEventElapsedTime. Optional.
 func (l *Lib) EventElapsedTime(start Event, stop Event) (ms float32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	msC := bridge.Out[float32](scratch)
 	err = l.Raw().EventElapsedTime(msC, start, stop)
-	return *msC, err
+	ms = *msC
+	scratch.Free()
+	return ms, err
 }
 
 // EventQuery calls hipEventQuery.
@@ -1035,11 +1083,12 @@ func (l *Lib) PointerSetAttributeSyncMemops(value uint32, ptr DevicePtr) error {
 // Export: hipPointerGetAttributes. Optional.
 func (l *Lib) PointerGetAttributes(ptr ffi.Memory) (attributes PointerAttributes, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	attributesC := bridge.Out[PointerAttributes](scratch)
 	defer bridge.KeepMemory(ptr)
 	err = l.Raw().PointerGetAttributes(attributesC, bridge.MemoryAddress(ptr))
-	return *attributesC, err
+	attributes = *attributesC
+	scratch.Free()
+	return attributes, err
 }
 
 // PointerGetAttributeMemoryType calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_MEMORY_TYPE.
@@ -1049,10 +1098,11 @@ func (l *Lib) PointerGetAttributes(ptr ffi.Memory) (attributes PointerAttributes
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemoryType](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMemoryType), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeDevicePointer calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_DEVICE_POINTER.
@@ -1062,10 +1112,11 @@ func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDevicePointer), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeHostPointer calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_HOST_POINTER.
@@ -1075,10 +1126,11 @@ func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, e
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeHostPointer(ptr DevicePtr) (data ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeHostPointer), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeSyncMemops calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS.
@@ -1088,10 +1140,11 @@ func (l *Lib) PointerGetAttributeHostPointer(ptr DevicePtr) (data ffi.Ptr, err e
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeSyncMemops), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeBufferId calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_BUFFER_ID.
@@ -1101,10 +1154,11 @@ func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err err
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeBufferId), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeIsManaged calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_IS_MANAGED.
@@ -1114,10 +1168,11 @@ func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[bool](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsManaged), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeDeviceOrdinal calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL.
@@ -1127,10 +1182,11 @@ func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data bool, err error)
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDeviceOrdinal), ptr)
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeRangeStartAddr calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR.
@@ -1140,10 +1196,11 @@ func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err err
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeStartAddr), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeRangeSize calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_RANGE_SIZE.
@@ -1153,10 +1210,10 @@ func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, 
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeSize), ptr)
 	data, err = bridge.Int("hipPointerGetAttribute: data", *dataC, err)
+	scratch.Free()
 	return data, err
 }
 
@@ -1167,10 +1224,11 @@ func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) 
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[bool](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMapped), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // PointerGetAttributeAccessFlags calls hipPointerGetAttribute with HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS.
@@ -1180,10 +1238,11 @@ func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data bool, err error) {
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeAccessFlags(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeAccessFlags), ptr)
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // DrvPointerGetAttributes calls hipDrvPointerGetAttributes.
@@ -1209,10 +1268,11 @@ func (l *Lib) DrvPointerGetAttributes(attributes []PointerAttribute, data []ffi.
 // Export: hipImportExternalSemaphore. Optional.
 func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc) (extSemOut ExternalSemaphore, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	extSemOutC := bridge.Out[ExternalSemaphore](scratch)
 	err = l.Raw().ImportExternalSemaphore(extSemOutC, semHandleDesc)
-	return *extSemOutC, err
+	extSemOut = *extSemOutC
+	scratch.Free()
+	return extSemOut, err
 }
 
 // SignalExternalSemaphoresAsync calls hipSignalExternalSemaphoresAsync.
@@ -1263,10 +1323,11 @@ func (l *Lib) DestroyExternalSemaphore(extSem ExternalSemaphore) error {
 // Export: hipImportExternalMemory. Optional.
 func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (extMemOut ExternalMemory, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	extMemOutC := bridge.Out[ExternalMemory](scratch)
 	err = l.Raw().ImportExternalMemory(extMemOutC, memHandleDesc)
-	return *extMemOutC, err
+	extMemOut = *extMemOutC
+	scratch.Free()
+	return extMemOut, err
 }
 
 // ExternalMemoryGetMappedBuffer calls hipExternalMemoryGetMappedBuffer.
@@ -1276,10 +1337,11 @@ func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (ext
 // Export: hipExternalMemoryGetMappedBuffer. Optional.
 func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().ExternalMemoryGetMappedBuffer(devPtrC, extMem, bufferDesc)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // DestroyExternalMemory calls hipDestroyExternalMemory.
@@ -1298,10 +1360,11 @@ func (l *Lib) DestroyExternalMemory(extMem ExternalMemory) error {
 // Export: hipExternalMemoryGetMappedMipmappedArray. Optional.
 func (l *Lib) ExternalMemoryGetMappedMipmappedArray(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) (mipmap MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mipmapC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().ExternalMemoryGetMappedMipmappedArray(mipmapC, extMem, mipmapDesc)
-	return *mipmapC, err
+	mipmap = *mipmapC
+	scratch.Free()
+	return mipmap, err
 }
 
 // Malloc calls hipMalloc.
@@ -1314,10 +1377,11 @@ func (l *Lib) Malloc(size int) (ptr DevicePtr, err error) {
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().Malloc(ptrC, uint64(size))
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // ExtMallocWithFlags calls hipExtMallocWithFlags.
@@ -1330,10 +1394,11 @@ func (l *Lib) ExtMallocWithFlags(sizeBytes int, flags uint32) (ptr DevicePtr, er
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().ExtMallocWithFlags(ptrC, uint64(sizeBytes), flags)
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // MallocHost calls hipMallocHost.
@@ -1348,10 +1413,11 @@ func (l *Lib) MallocHost(size int) (ptr ffi.HostMemory, err error) {
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MallocHost(ptrC, uint64(size))
-	return ffi.HostMemoryAt(*ptrC, size), err
+	ptr = ffi.HostMemoryAt(*ptrC, size)
+	scratch.Free()
+	return ptr, err
 }
 
 // MemAllocHost calls hipMemAllocHost.
@@ -1366,10 +1432,11 @@ func (l *Lib) MemAllocHost(size int) (ptr ffi.HostMemory, err error) {
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().MemAllocHost(ptrC, uint64(size))
-	return ffi.HostMemoryAt(*ptrC, size), err
+	ptr = ffi.HostMemoryAt(*ptrC, size)
+	scratch.Free()
+	return ptr, err
 }
 
 // HostMalloc calls hipHostMalloc.
@@ -1382,10 +1449,11 @@ func (l *Lib) HostMalloc(size int, flags uint32) (ptr ffi.HostMemory, err error)
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().HostMalloc(ptrC, uint64(size), flags)
-	return ffi.HostMemoryAt(*ptrC, size), err
+	ptr = ffi.HostMemoryAt(*ptrC, size)
+	scratch.Free()
+	return ptr, err
 }
 
 // MallocManaged calls hipMallocManaged.
@@ -1398,10 +1466,11 @@ func (l *Lib) MallocManaged(size int, flags uint32) (devPtr DevicePtr, err error
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MallocManaged(devPtrC, uint64(size), flags)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // MemPrefetchAsync calls hipMemPrefetchAsync.
@@ -1444,10 +1513,11 @@ func (l *Lib) MemRangeGetAttributeReadMostly(devPtr DevicePtr, count int) (data 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeReadMostly), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributePreferredLocation calls hipMemRangeGetAttribute with hipMemRangeAttributePreferredLocation.
@@ -1460,10 +1530,11 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocation), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeLastPrefetchLocation calls hipMemRangeGetAttribute with
@@ -1477,10 +1548,11 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocation(devPtr DevicePtr, count i
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocation), devPtr, uint64(count))
-	return int(*dataC), err
+	data = int(*dataC)
+	scratch.Free()
+	return data, err
 }
 
 // MemRangeGetAttributeCoherencyMode calls hipMemRangeGetAttribute with hipMemRangeAttributeCoherencyMode.
@@ -1493,10 +1565,11 @@ func (l *Lib) MemRangeGetAttributeCoherencyMode(devPtr DevicePtr, count int) (da
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dataC := bridge.Out[MemRangeCoherencyMode](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeCoherencyMode), devPtr, uint64(count))
-	return *dataC, err
+	data = *dataC
+	scratch.Free()
+	return data, err
 }
 
 // StreamAttachMemAsync calls hipStreamAttachMemAsync.
@@ -1521,10 +1594,11 @@ func (l *Lib) MallocAsync(size int, stream Stream) (devPtr DevicePtr, err error)
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MallocAsync(devPtrC, uint64(size), stream)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // FreeAsync calls hipFreeAsync.
@@ -1624,10 +1698,11 @@ func (l *Lib) MemPoolSetAttributeUsedMemHigh(memPool MemPool, value uint64) erro
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReuseAllowOpportunistic calls hipMemPoolGetAttribute with hipMemPoolReuseAllowOpportunistic.
@@ -1637,10 +1712,11 @@ func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReuseAllowInternalDependencies calls hipMemPoolGetAttribute with
@@ -1651,10 +1727,11 @@ func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReleaseThreshold calls hipMemPoolGetAttribute with hipMemPoolAttrReleaseThreshold.
@@ -1664,10 +1741,11 @@ func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool)
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReleaseThreshold), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReservedMemCurrent calls hipMemPoolGetAttribute with hipMemPoolAttrReservedMemCurrent.
@@ -1677,10 +1755,11 @@ func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeReservedMemHigh calls hipMemPoolGetAttribute with hipMemPoolAttrReservedMemHigh.
@@ -1690,10 +1769,11 @@ func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeUsedMemCurrent calls hipMemPoolGetAttribute with hipMemPoolAttrUsedMemCurrent.
@@ -1703,10 +1783,11 @@ func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64,
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolGetAttributeUsedMemHigh calls hipMemPoolGetAttribute with hipMemPoolAttrUsedMemHigh.
@@ -1716,10 +1797,11 @@ func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, 
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // MemPoolSetAccess calls hipMemPoolSetAccess.
@@ -1739,10 +1821,11 @@ func (l *Lib) MemPoolSetAccess(memPool MemPool, descList []MemAccessDesc) error 
 // Export: hipMemPoolGetAccess. Optional.
 func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[MemAccessFlags](scratch)
 	err = l.Raw().MemPoolGetAccess(flagsC, memPool, location)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // MemPoolCreate calls hipMemPoolCreate.
@@ -1752,10 +1835,11 @@ func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags Me
 // Export: hipMemPoolCreate. Optional.
 func (l *Lib) MemPoolCreate(poolProps *MemPoolProps) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().MemPoolCreate(memPoolC, poolProps)
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // MemPoolDestroy calls hipMemPoolDestroy.
@@ -1777,10 +1861,11 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (dev
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MallocFromPoolAsync(devPtrC, uint64(size), memPool, stream)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // MemPoolExportToShareableHandle calls hipMemPoolExportToShareableHandle.
@@ -1803,10 +1888,11 @@ func (l *Lib) MemPoolExportToShareableHandle(sharedHandle ffi.Memory, memPool Me
 // Export: hipMemPoolImportFromShareableHandle. Optional.
 func (l *Lib) MemPoolImportFromShareableHandle(sharedHandle ffi.Ptr, handleType MemAllocationHandleType, flags uint32) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memPoolC := bridge.Out[MemPool](scratch)
 	err = l.Raw().MemPoolImportFromShareableHandle(memPoolC, sharedHandle, handleType, flags)
-	return *memPoolC, err
+	memPool = *memPoolC
+	scratch.Free()
+	return memPool, err
 }
 
 // MemPoolExportPointer calls hipMemPoolExportPointer.
@@ -1816,10 +1902,11 @@ func (l *Lib) MemPoolImportFromShareableHandle(sharedHandle ffi.Ptr, handleType 
 // Export: hipMemPoolExportPointer. Optional.
 func (l *Lib) MemPoolExportPointer(devPtr DevicePtr) (exportData MemPoolPtrExportData, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	exportDataC := bridge.Out[MemPoolPtrExportData](scratch)
 	err = l.Raw().MemPoolExportPointer(exportDataC, devPtr)
-	return *exportDataC, err
+	exportData = *exportDataC
+	scratch.Free()
+	return exportData, err
 }
 
 // MemPoolImportPointer calls hipMemPoolImportPointer.
@@ -1829,10 +1916,11 @@ func (l *Lib) MemPoolExportPointer(devPtr DevicePtr) (exportData MemPoolPtrExpor
 // Export: hipMemPoolImportPointer. Optional.
 func (l *Lib) MemPoolImportPointer(memPool MemPool, exportData *MemPoolPtrExportData) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemPoolImportPointer(devPtrC, memPool, exportData)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // HostAlloc calls hipHostAlloc.
@@ -1845,10 +1933,11 @@ func (l *Lib) HostAlloc(size int, flags uint32) (ptr ffi.HostMemory, err error) 
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().HostAlloc(ptrC, uint64(size), flags)
-	return ffi.HostMemoryAt(*ptrC, size), err
+	ptr = ffi.HostMemoryAt(*ptrC, size)
+	scratch.Free()
+	return ptr, err
 }
 
 // HostGetDevicePointer calls hipHostGetDevicePointer.
@@ -1858,10 +1947,11 @@ func (l *Lib) HostAlloc(size int, flags uint32) (ptr ffi.HostMemory, err error) 
 // Export: hipHostGetDevicePointer. Optional.
 func (l *Lib) HostGetDevicePointer(hstPtr ffi.HostMemory, flags uint32) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().HostGetDevicePointer(devPtrC, bridge.Pointer(uintptr(hstPtr.Ptr())), flags)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // HostGetFlags calls hipHostGetFlags.
@@ -1871,10 +1961,11 @@ func (l *Lib) HostGetDevicePointer(hstPtr ffi.HostMemory, flags uint32) (devPtr 
 // Export: hipHostGetFlags. Optional.
 func (l *Lib) HostGetFlags(hostPtr ffi.HostMemory) (flagsPtr uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsPtrC := bridge.Out[uint32](scratch)
 	err = l.Raw().HostGetFlags(flagsPtrC, bridge.Pointer(uintptr(hostPtr.Ptr())))
-	return *flagsPtrC, err
+	flagsPtr = *flagsPtrC
+	scratch.Free()
+	return flagsPtr, err
 }
 
 // HostRegister calls hipHostRegister.
@@ -1909,12 +2000,13 @@ func (l *Lib) MallocPitch(width int, height int) (ptr DevicePtr, pitch int, err 
 		return ptr, pitch, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	pitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MallocPitch(ptrC, pitchC, uint64(width), uint64(height))
+	ptr = *ptrC
 	pitch, err = bridge.Int("hipMallocPitch: pitch", *pitchC, err)
-	return *ptrC, pitch, err
+	scratch.Free()
+	return ptr, pitch, err
 }
 
 // MemAllocPitch calls hipMemAllocPitch.
@@ -1930,12 +2022,13 @@ func (l *Lib) MemAllocPitch(widthInBytes int, height int, elementSizeBytes uint3
 		return dptr, pitch, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	pitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemAllocPitch(dptrC, pitchC, uint64(widthInBytes), uint64(height), elementSizeBytes)
+	dptr = *dptrC
 	pitch, err = bridge.Int("hipMemAllocPitch: pitch", *pitchC, err)
-	return *dptrC, pitch, err
+	scratch.Free()
+	return dptr, pitch, err
 }
 
 // Free calls hipFree.
@@ -2151,12 +2244,13 @@ func (l *Lib) ModuleGetGlobal(hmod Module, name string) (dptr DevicePtr, bytes i
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dptrC := bridge.Out[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().ModuleGetGlobal(dptrC, bytesC, hmod, scratch.String(name))
+	dptr = *dptrC
 	bytes, err = bridge.Int("hipModuleGetGlobal: bytes", *bytesC, err)
-	return *dptrC, bytes, err
+	scratch.Free()
+	return dptr, bytes, err
 }
 
 // GetSymbolAddress calls hipGetSymbolAddress.
@@ -2166,10 +2260,11 @@ func (l *Lib) ModuleGetGlobal(hmod Module, name string) (dptr DevicePtr, bytes i
 // Export: hipGetSymbolAddress. Optional.
 func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().GetSymbolAddress(devPtrC, symbol)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // GetSymbolSize calls hipGetSymbolSize.
@@ -2179,10 +2274,10 @@ func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 // Export: hipGetSymbolSize. Optional.
 func (l *Lib) GetSymbolSize(symbol ffi.Ptr) (size int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetSymbolSize(sizeC, symbol)
 	size, err = bridge.Int("hipGetSymbolSize: size", *sizeC, err)
+	scratch.Free()
 	return size, err
 }
 
@@ -2199,11 +2294,13 @@ func (l *Lib) GetProcAddress(symbol string, hipVersion int, flags uint64) (pfn f
 		return pfn, symbolStatus, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pfnC := bridge.Out[ffi.Ptr](scratch)
 	symbolStatusC := bridge.Out[DriverProcAddressQueryResult](scratch)
 	err = l.Raw().GetProcAddress(scratch.String(symbol), pfnC, int32(hipVersion), flags, symbolStatusC)
-	return *pfnC, *symbolStatusC, err
+	pfn = *pfnC
+	symbolStatus = *symbolStatusC
+	scratch.Free()
+	return pfn, symbolStatus, err
 }
 
 // MemcpyToSymbol calls hipMemcpyToSymbol.
@@ -2479,12 +2576,12 @@ func (l *Lib) Memset3DAsync(pitchedDevPtr PitchedPtr, value int, extent Extent, 
 // Export: hipMemGetInfo. Optional.
 func (l *Lib) MemGetInfo() (free int, total int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	freeC := bridge.Out[uint64](scratch)
 	totalC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetInfo(freeC, totalC)
 	free, err = bridge.Int("hipMemGetInfo: free", *freeC, err)
 	total, err = bridge.Int("hipMemGetInfo: total", *totalC, err)
+	scratch.Free()
 	return free, total, err
 }
 
@@ -2495,10 +2592,10 @@ func (l *Lib) MemGetInfo() (free int, total int, err error) {
 // Export: hipMemPtrGetInfo. Optional.
 func (l *Lib) MemPtrGetInfo(ptr DevicePtr) (size int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemPtrGetInfo(ptr, sizeC)
 	size, err = bridge.Int("hipMemPtrGetInfo: size", *sizeC, err)
+	scratch.Free()
 	return size, err
 }
 
@@ -2515,10 +2612,11 @@ func (l *Lib) MallocArray(desc *ChannelFormatDesc, width int, height int, flags 
 		return array, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	arrayC := bridge.Out[Array](scratch)
 	err = l.Raw().MallocArray(arrayC, desc, uint64(width), uint64(height), flags)
-	return *arrayC, err
+	array = *arrayC
+	scratch.Free()
+	return array, err
 }
 
 // ArrayCreate calls hipArrayCreate.
@@ -2528,10 +2626,11 @@ func (l *Lib) MallocArray(desc *ChannelFormatDesc, width int, height int, flags 
 // Export: hipArrayCreate. Optional.
 func (l *Lib) ArrayCreate(pAllocateArray *ArrayDescriptor) (pHandle Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleC := bridge.Out[Array](scratch)
 	err = l.Raw().ArrayCreate(pHandleC, pAllocateArray)
-	return *pHandleC, err
+	pHandle = *pHandleC
+	scratch.Free()
+	return pHandle, err
 }
 
 // ArrayDestroy calls hipArrayDestroy.
@@ -2550,10 +2649,11 @@ func (l *Lib) ArrayDestroy(array Array) error {
 // Export: hipArray3DCreate. Optional.
 func (l *Lib) Array3DCreate(pAllocateArray *Array3DDescriptor) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	arrayC := bridge.Out[Array](scratch)
 	err = l.Raw().Array3DCreate(arrayC, pAllocateArray)
-	return *arrayC, err
+	array = *arrayC
+	scratch.Free()
+	return array, err
 }
 
 // Malloc3D calls hipMalloc3D.
@@ -2563,10 +2663,11 @@ func (l *Lib) Array3DCreate(pAllocateArray *Array3DDescriptor) (array Array, err
 // Export: hipMalloc3D. Optional.
 func (l *Lib) Malloc3D(extent Extent) (pitchedDevPtr PitchedPtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pitchedDevPtrC := bridge.Out[PitchedPtr](scratch)
 	err = l.Raw().Malloc3D(pitchedDevPtrC, extent)
-	return *pitchedDevPtrC, err
+	pitchedDevPtr = *pitchedDevPtrC
+	scratch.Free()
+	return pitchedDevPtr, err
 }
 
 // FreeArray calls hipFreeArray.
@@ -2585,10 +2686,11 @@ func (l *Lib) FreeArray(array Array) error {
 // Export: hipMalloc3DArray. Optional.
 func (l *Lib) Malloc3DArray(desc *ChannelFormatDesc, extent Extent, flags uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	arrayC := bridge.Out[Array](scratch)
 	err = l.Raw().Malloc3DArray(arrayC, desc, extent, flags)
-	return *arrayC, err
+	array = *arrayC
+	scratch.Free()
+	return array, err
 }
 
 // ArrayGetInfo calls hipArrayGetInfo.
@@ -2598,12 +2700,15 @@ func (l *Lib) Malloc3DArray(desc *ChannelFormatDesc, extent Extent, flags uint32
 // Export: hipArrayGetInfo. Optional.
 func (l *Lib) ArrayGetInfo(array Array) (desc ChannelFormatDesc, extent Extent, flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	descC := bridge.Out[ChannelFormatDesc](scratch)
 	extentC := bridge.Out[Extent](scratch)
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().ArrayGetInfo(descC, extentC, flagsC, array)
-	return *descC, *extentC, *flagsC, err
+	desc = *descC
+	extent = *extentC
+	flags = *flagsC
+	scratch.Free()
+	return desc, extent, flags, err
 }
 
 // ArrayGetDescriptor calls hipArrayGetDescriptor.
@@ -2613,10 +2718,11 @@ func (l *Lib) ArrayGetInfo(array Array) (desc ChannelFormatDesc, extent Extent, 
 // Export: hipArrayGetDescriptor. Optional.
 func (l *Lib) ArrayGetDescriptor(array Array) (pArrayDescriptor ArrayDescriptor, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pArrayDescriptorC := bridge.Out[ArrayDescriptor](scratch)
 	err = l.Raw().ArrayGetDescriptor(pArrayDescriptorC, array)
-	return *pArrayDescriptorC, err
+	pArrayDescriptor = *pArrayDescriptorC
+	scratch.Free()
+	return pArrayDescriptor, err
 }
 
 // Array3DGetDescriptor calls hipArray3DGetDescriptor.
@@ -2626,10 +2732,11 @@ func (l *Lib) ArrayGetDescriptor(array Array) (pArrayDescriptor ArrayDescriptor,
 // Export: hipArray3DGetDescriptor. Optional.
 func (l *Lib) Array3DGetDescriptor(array Array) (pArrayDescriptor Array3DDescriptor, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pArrayDescriptorC := bridge.Out[Array3DDescriptor](scratch)
 	err = l.Raw().Array3DGetDescriptor(pArrayDescriptorC, array)
-	return *pArrayDescriptorC, err
+	pArrayDescriptor = *pArrayDescriptorC
+	scratch.Free()
+	return pArrayDescriptor, err
 }
 
 // Memcpy2D calls hipMemcpy2D.
@@ -2966,10 +3073,11 @@ func (l *Lib) DeviceCanAccessPeer(deviceId int, peerDeviceId int) (canAccessPeer
 		return canAccessPeer, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	canAccessPeerC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceCanAccessPeer(canAccessPeerC, int32(deviceId), int32(peerDeviceId))
-	return int(*canAccessPeerC), err
+	canAccessPeer = int(*canAccessPeerC)
+	scratch.Free()
+	return canAccessPeer, err
 }
 
 // DeviceEnablePeerAccess calls hipDeviceEnablePeerAccess.
@@ -3003,12 +3111,13 @@ func (l *Lib) DeviceDisablePeerAccess(peerDeviceId int) error {
 // Export: hipMemGetAddressRange. Optional.
 func (l *Lib) MemGetAddressRange(dptr DevicePtr) (pbase DevicePtr, psize int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pbaseC := bridge.Out[DevicePtr](scratch)
 	psizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAddressRange(pbaseC, psizeC, dptr)
+	pbase = *pbaseC
 	psize, err = bridge.Int("hipMemGetAddressRange: psize", *psizeC, err)
-	return *pbaseC, psize, err
+	scratch.Free()
+	return pbase, psize, err
 }
 
 // MemcpyPeer calls hipMemcpyPeer.
@@ -3058,10 +3167,11 @@ func (l *Lib) MemcpyPeerAsync(dst DevicePtr, dstDeviceId int, src DevicePtr, src
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxCreate(flags uint32, device Device) (ctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ctxC := bridge.Out[Ctx](scratch)
 	err = l.Raw().CtxCreate(ctxC, flags, device)
-	return *ctxC, err
+	ctx = *ctxC
+	scratch.Free()
+	return ctx, err
 }
 
 // CtxDestroy calls hipCtxDestroy.
@@ -3088,10 +3198,11 @@ func (l *Lib) CtxDestroy(ctx Ctx) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxPopCurrent() (ctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ctxC := bridge.Out[Ctx](scratch)
 	err = l.Raw().CtxPopCurrent(ctxC)
-	return *ctxC, err
+	ctx = *ctxC
+	scratch.Free()
+	return ctx, err
 }
 
 // CtxPushCurrent calls hipCtxPushCurrent.
@@ -3129,10 +3240,11 @@ func (l *Lib) CtxSetCurrent(ctx Ctx) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetCurrent() (ctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ctxC := bridge.Out[Ctx](scratch)
 	err = l.Raw().CtxGetCurrent(ctxC)
-	return *ctxC, err
+	ctx = *ctxC
+	scratch.Free()
+	return ctx, err
 }
 
 // CtxGetDevice calls hipCtxGetDevice.
@@ -3144,10 +3256,11 @@ func (l *Lib) CtxGetCurrent() (ctx Ctx, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetDevice() (device Device, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[Device](scratch)
 	err = l.Raw().CtxGetDevice(deviceC)
-	return *deviceC, err
+	device = *deviceC
+	scratch.Free()
+	return device, err
 }
 
 // CtxGetApiVersion calls hipCtxGetApiVersion.
@@ -3159,10 +3272,11 @@ func (l *Lib) CtxGetDevice() (device Device, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetApiVersion(ctx Ctx) (apiVersion int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	apiVersionC := bridge.Out[int32](scratch)
 	err = l.Raw().CtxGetApiVersion(ctx, apiVersionC)
-	return int(*apiVersionC), err
+	apiVersion = int(*apiVersionC)
+	scratch.Free()
+	return apiVersion, err
 }
 
 // CtxGetCacheConfig calls hipCtxGetCacheConfig.
@@ -3174,10 +3288,11 @@ func (l *Lib) CtxGetApiVersion(ctx Ctx) (apiVersion int, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetCacheConfig() (cacheConfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	cacheConfigC := bridge.Out[FuncCache](scratch)
 	err = l.Raw().CtxGetCacheConfig(cacheConfigC)
-	return *cacheConfigC, err
+	cacheConfig = *cacheConfigC
+	scratch.Free()
+	return cacheConfig, err
 }
 
 // CtxSetCacheConfig calls hipCtxSetCacheConfig.
@@ -3211,10 +3326,11 @@ func (l *Lib) CtxSetSharedMemConfig(config SharedMemConfig) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pConfigC := bridge.Out[SharedMemConfig](scratch)
 	err = l.Raw().CtxGetSharedMemConfig(pConfigC)
-	return *pConfigC, err
+	pConfig = *pConfigC
+	scratch.Free()
+	return pConfig, err
 }
 
 // CtxSynchronize calls hipCtxSynchronize.
@@ -3237,10 +3353,11 @@ func (l *Lib) CtxSynchronize() error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().CtxGetFlags(flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // CtxEnablePeerAccess calls hipCtxEnablePeerAccess.
@@ -3274,11 +3391,13 @@ func (l *Lib) CtxDisablePeerAccess(peerCtx Ctx) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DevicePrimaryCtxGetState(dev Device) (flags uint32, active int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	activeC := bridge.Out[int32](scratch)
 	err = l.Raw().DevicePrimaryCtxGetState(dev, flagsC, activeC)
-	return *flagsC, int(*activeC), err
+	flags = *flagsC
+	active = int(*activeC)
+	scratch.Free()
+	return flags, active, err
 }
 
 // DevicePrimaryCtxRelease calls hipDevicePrimaryCtxRelease.
@@ -3301,10 +3420,11 @@ func (l *Lib) DevicePrimaryCtxRelease(dev Device) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DevicePrimaryCtxRetain(dev Device) (pctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pctxC := bridge.Out[Ctx](scratch)
 	err = l.Raw().DevicePrimaryCtxRetain(pctxC, dev)
-	return *pctxC, err
+	pctx = *pctxC
+	scratch.Free()
+	return pctx, err
 }
 
 // DevicePrimaryCtxReset calls hipDevicePrimaryCtxReset.
@@ -3339,10 +3459,11 @@ func (l *Lib) ModuleLoad(fname string) (module Module, err error) {
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	moduleC := bridge.Out[Module](scratch)
 	err = l.Raw().ModuleLoad(moduleC, scratch.String(fname))
-	return *moduleC, err
+	module = *moduleC
+	scratch.Free()
+	return module, err
 }
 
 // ModuleUnload calls hipModuleUnload.
@@ -3364,10 +3485,11 @@ func (l *Lib) ModuleGetFunction(module Module, kname string) (function Function,
 		return function, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	functionC := bridge.Out[Function](scratch)
 	err = l.Raw().ModuleGetFunction(functionC, module, scratch.String(kname))
-	return *functionC, err
+	function = *functionC
+	scratch.Free()
+	return function, err
 }
 
 // FuncGetAttributes calls hipFuncGetAttributes.
@@ -3377,10 +3499,11 @@ func (l *Lib) ModuleGetFunction(module Module, kname string) (function Function,
 // Export: hipFuncGetAttributes. Optional.
 func (l *Lib) FuncGetAttributes(funcArg ffi.Ptr) (attr FuncAttributes, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	attrC := bridge.Out[FuncAttributes](scratch)
 	err = l.Raw().FuncGetAttributes(attrC, funcArg)
-	return *attrC, err
+	attr = *attrC
+	scratch.Free()
+	return attr, err
 }
 
 // FuncGetAttribute calls hipFuncGetAttribute.
@@ -3390,10 +3513,11 @@ func (l *Lib) FuncGetAttributes(funcArg ffi.Ptr) (attr FuncAttributes, err error
 // Export: hipFuncGetAttribute. Optional.
 func (l *Lib) FuncGetAttribute(attrib FunctionAttribute, hfunc Function) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().FuncGetAttribute(valueC, attrib, hfunc)
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // GetFuncBySymbol calls hipGetFuncBySymbol.
@@ -3403,10 +3527,11 @@ func (l *Lib) FuncGetAttribute(attrib FunctionAttribute, hfunc Function) (value 
 // Export: hipGetFuncBySymbol. Optional.
 func (l *Lib) GetFuncBySymbol(symbolPtr ffi.Ptr) (functionPtr Function, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	functionPtrC := bridge.Out[Function](scratch)
 	err = l.Raw().GetFuncBySymbol(functionPtrC, symbolPtr)
-	return *functionPtrC, err
+	functionPtr = *functionPtrC
+	scratch.Free()
+	return functionPtr, err
 }
 
 // ModuleGetTexRef calls hipModuleGetTexRef.
@@ -3419,10 +3544,11 @@ func (l *Lib) ModuleGetTexRef(hmod Module, name string) (texRef *TextureReferenc
 		return texRef, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	texRefC := bridge.Out[*TextureReference](scratch)
 	err = l.Raw().ModuleGetTexRef(texRefC, hmod, scratch.String(name))
-	return *texRefC, err
+	texRef = *texRefC
+	scratch.Free()
+	return texRef, err
 }
 
 // ModuleLoadData calls hipModuleLoadData.
@@ -3432,10 +3558,11 @@ func (l *Lib) ModuleGetTexRef(hmod Module, name string) (texRef *TextureReferenc
 // Export: hipModuleLoadData.
 func (l *Lib) ModuleLoadData(image []byte) (module Module, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	moduleC := bridge.Out[Module](scratch)
 	err = l.Raw().ModuleLoadData(moduleC, unsafe.Pointer(scratch.Image(image)))
-	return *moduleC, err
+	module = *moduleC
+	scratch.Free()
+	return module, err
 }
 
 // ModuleLoadDataEx calls hipModuleLoadDataEx.
@@ -3452,10 +3579,11 @@ func (l *Lib) ModuleLoadDataEx(image []byte, options []JitOption, optionValues [
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	moduleC := bridge.Out[Module](scratch)
 	err = l.Raw().ModuleLoadDataEx(moduleC, unsafe.Pointer(scratch.Image(image)), uint32(numOptions), bridge.First(options), bridge.First(optionValues))
-	return *moduleC, err
+	module = *moduleC
+	scratch.Free()
+	return module, err
 }
 
 // LinkAddData calls hipLinkAddData.
@@ -3508,11 +3636,12 @@ func (l *Lib) LinkAddFile(state LinkState, typeArg JitInputType, path string, op
 // Export: hipLinkComplete. Optional.
 func (l *Lib) LinkComplete(state LinkState) (hipBinOut []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	hipBinOutC := bridge.Out[ffi.Ptr](scratch)
 	sizeOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().LinkComplete(state, hipBinOutC, sizeOutC)
-	return bridge.Clone[byte](*hipBinOutC, *sizeOutC), err
+	hipBinOut = bridge.Clone[byte](*hipBinOutC, *sizeOutC)
+	scratch.Free()
+	return hipBinOut, err
 }
 
 // LinkCreate calls hipLinkCreate.
@@ -3529,10 +3658,11 @@ func (l *Lib) LinkCreate(options []JitOption, optionValues []ffi.Ptr) (stateOut 
 		return stateOut, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	stateOutC := bridge.Out[LinkState](scratch)
 	err = l.Raw().LinkCreate(uint32(numOptions), bridge.First(options), bridge.First(optionValues), stateOutC)
-	return *stateOutC, err
+	stateOut = *stateOutC
+	scratch.Free()
+	return stateOut, err
 }
 
 // LinkDestroy calls hipLinkDestroy.
@@ -3623,11 +3753,13 @@ func (l *Lib) ModuleOccupancyMaxPotentialBlockSize(f Function, dynSharedMemPerBl
 		return gridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	gridSizeC := bridge.Out[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxPotentialBlockSize(gridSizeC, blockSizeC, f, uint64(dynSharedMemPerBlk), int32(blockSizeLimit))
-	return int(*gridSizeC), int(*blockSizeC), err
+	gridSize = int(*gridSizeC)
+	blockSize = int(*blockSizeC)
+	scratch.Free()
+	return gridSize, blockSize, err
 }
 
 // ModuleOccupancyMaxPotentialBlockSizeWithFlags calls hipModuleOccupancyMaxPotentialBlockSizeWithFlags.
@@ -3643,11 +3775,13 @@ func (l *Lib) ModuleOccupancyMaxPotentialBlockSizeWithFlags(f Function, dynShare
 		return gridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	gridSizeC := bridge.Out[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxPotentialBlockSizeWithFlags(gridSizeC, blockSizeC, f, uint64(dynSharedMemPerBlk), int32(blockSizeLimit), flags)
-	return int(*gridSizeC), int(*blockSizeC), err
+	gridSize = int(*gridSizeC)
+	blockSize = int(*blockSizeC)
+	scratch.Free()
+	return gridSize, blockSize, err
 }
 
 // ModuleOccupancyMaxActiveBlocksPerMultiprocessor calls hipModuleOccupancyMaxActiveBlocksPerMultiprocessor.
@@ -3663,10 +3797,11 @@ func (l *Lib) ModuleOccupancyMaxActiveBlocksPerMultiprocessor(f Function, blockS
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk))
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // ModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags calls
@@ -3683,10 +3818,11 @@ func (l *Lib) ModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(f Functio
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk), flags)
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // OccupancyMaxActiveBlocksPerMultiprocessor calls hipOccupancyMaxActiveBlocksPerMultiprocessor.
@@ -3702,10 +3838,11 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessor(f ffi.Ptr, blockSize int
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk))
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // OccupancyMaxActiveBlocksPerMultiprocessorWithFlags calls hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.
@@ -3721,10 +3858,11 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(f ffi.Ptr, bloc
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numBlocksC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk), flags)
-	return int(*numBlocksC), err
+	numBlocks = int(*numBlocksC)
+	scratch.Free()
+	return numBlocks, err
 }
 
 // OccupancyMaxPotentialBlockSize calls hipOccupancyMaxPotentialBlockSize.
@@ -3740,11 +3878,13 @@ func (l *Lib) OccupancyMaxPotentialBlockSize(f ffi.Ptr, dynSharedMemPerBlk int, 
 		return gridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	gridSizeC := bridge.Out[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxPotentialBlockSize(gridSizeC, blockSizeC, f, uint64(dynSharedMemPerBlk), int32(blockSizeLimit))
-	return int(*gridSizeC), int(*blockSizeC), err
+	gridSize = int(*gridSizeC)
+	blockSize = int(*blockSizeC)
+	scratch.Free()
+	return gridSize, blockSize, err
 }
 
 // ProfilerStart calls hipProfilerStart.
@@ -3833,7 +3973,8 @@ func (l *Lib) LaunchHostFunc(stream Stream, fn func()) (installed *ffi.Callback,
 		}
 	}
 	err = l.Raw().LaunchHostFunc(stream, HostFn(installed.Func()), installed.Data())
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // DrvMemcpy2DUnaligned calls hipDrvMemcpy2DUnaligned.
@@ -3867,10 +4008,11 @@ func (l *Lib) ExtLaunchKernel(functionAddress ffi.Ptr, numBlocks Dim3, dimBlocks
 // Export: hipCreateTextureObject. Optional.
 func (l *Lib) CreateTextureObject(pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) (pTexObject TextureObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexObjectC := bridge.Out[TextureObject](scratch)
 	err = l.Raw().CreateTextureObject(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
-	return *pTexObjectC, err
+	pTexObject = *pTexObjectC
+	scratch.Free()
+	return pTexObject, err
 }
 
 // DestroyTextureObject calls hipDestroyTextureObject.
@@ -3889,10 +4031,11 @@ func (l *Lib) DestroyTextureObject(textureObject TextureObject) error {
 // Export: hipGetChannelDesc. Optional.
 func (l *Lib) GetChannelDesc(array Array) (desc ChannelFormatDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	descC := bridge.Out[ChannelFormatDesc](scratch)
 	err = l.Raw().GetChannelDesc(descC, array)
-	return *descC, err
+	desc = *descC
+	scratch.Free()
+	return desc, err
 }
 
 // GetTextureObjectResourceDesc calls hipGetTextureObjectResourceDesc.
@@ -3902,10 +4045,11 @@ func (l *Lib) GetChannelDesc(array Array) (desc ChannelFormatDesc, err error) {
 // Export: hipGetTextureObjectResourceDesc. Optional.
 func (l *Lib) GetTextureObjectResourceDesc(textureObject TextureObject) (pResDesc ResourceDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResDescC := bridge.Out[ResourceDesc](scratch)
 	err = l.Raw().GetTextureObjectResourceDesc(pResDescC, textureObject)
-	return *pResDescC, err
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
 }
 
 // GetTextureObjectResourceViewDesc calls hipGetTextureObjectResourceViewDesc.
@@ -3915,10 +4059,11 @@ func (l *Lib) GetTextureObjectResourceDesc(textureObject TextureObject) (pResDes
 // Export: hipGetTextureObjectResourceViewDesc. Optional.
 func (l *Lib) GetTextureObjectResourceViewDesc(textureObject TextureObject) (pResViewDesc ResourceViewDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResViewDescC := bridge.Out[ResourceViewDesc](scratch)
 	err = l.Raw().GetTextureObjectResourceViewDesc(pResViewDescC, textureObject)
-	return *pResViewDescC, err
+	pResViewDesc = *pResViewDescC
+	scratch.Free()
+	return pResViewDesc, err
 }
 
 // GetTextureObjectTextureDesc calls hipGetTextureObjectTextureDesc.
@@ -3928,10 +4073,11 @@ func (l *Lib) GetTextureObjectResourceViewDesc(textureObject TextureObject) (pRe
 // Export: hipGetTextureObjectTextureDesc. Optional.
 func (l *Lib) GetTextureObjectTextureDesc(textureObject TextureObject) (pTexDesc TextureDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexDescC := bridge.Out[TextureDesc](scratch)
 	err = l.Raw().GetTextureObjectTextureDesc(pTexDescC, textureObject)
-	return *pTexDescC, err
+	pTexDesc = *pTexDescC
+	scratch.Free()
+	return pTexDesc, err
 }
 
 // TexObjectCreate calls hipTexObjectCreate.
@@ -3941,10 +4087,11 @@ func (l *Lib) GetTextureObjectTextureDesc(textureObject TextureObject) (pTexDesc
 // Export: hipTexObjectCreate. Optional.
 func (l *Lib) TexObjectCreate(pResDesc *DrvResourceDesc, pTexDesc *DrvTextureDesc, pResViewDesc *DrvResourceViewDesc) (pTexObject TextureObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexObjectC := bridge.Out[TextureObject](scratch)
 	err = l.Raw().TexObjectCreate(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
-	return *pTexObjectC, err
+	pTexObject = *pTexObjectC
+	scratch.Free()
+	return pTexObject, err
 }
 
 // TexObjectDestroy calls hipTexObjectDestroy.
@@ -3963,10 +4110,11 @@ func (l *Lib) TexObjectDestroy(texObject TextureObject) error {
 // Export: hipTexObjectGetResourceDesc. Optional.
 func (l *Lib) TexObjectGetResourceDesc(texObject TextureObject) (pResDesc DrvResourceDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResDescC := bridge.Out[DrvResourceDesc](scratch)
 	err = l.Raw().TexObjectGetResourceDesc(pResDescC, texObject)
-	return *pResDescC, err
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
 }
 
 // TexObjectGetResourceViewDesc calls hipTexObjectGetResourceViewDesc.
@@ -3976,10 +4124,11 @@ func (l *Lib) TexObjectGetResourceDesc(texObject TextureObject) (pResDesc DrvRes
 // Export: hipTexObjectGetResourceViewDesc. Optional.
 func (l *Lib) TexObjectGetResourceViewDesc(texObject TextureObject) (pResViewDesc DrvResourceViewDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pResViewDescC := bridge.Out[DrvResourceViewDesc](scratch)
 	err = l.Raw().TexObjectGetResourceViewDesc(pResViewDescC, texObject)
-	return *pResViewDescC, err
+	pResViewDesc = *pResViewDescC
+	scratch.Free()
+	return pResViewDesc, err
 }
 
 // TexObjectGetTextureDesc calls hipTexObjectGetTextureDesc.
@@ -3989,10 +4138,11 @@ func (l *Lib) TexObjectGetResourceViewDesc(texObject TextureObject) (pResViewDes
 // Export: hipTexObjectGetTextureDesc. Optional.
 func (l *Lib) TexObjectGetTextureDesc(texObject TextureObject) (pTexDesc DrvTextureDesc, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTexDescC := bridge.Out[DrvTextureDesc](scratch)
 	err = l.Raw().TexObjectGetTextureDesc(pTexDescC, texObject)
-	return *pTexDescC, err
+	pTexDesc = *pTexDescC
+	scratch.Free()
+	return pTexDesc, err
 }
 
 // MallocMipmappedArray calls hipMallocMipmappedArray.
@@ -4002,10 +4152,11 @@ func (l *Lib) TexObjectGetTextureDesc(texObject TextureObject) (pTexDesc DrvText
 // Export: hipMallocMipmappedArray. Optional.
 func (l *Lib) MallocMipmappedArray(desc *ChannelFormatDesc, extent Extent, numLevels uint32, flags uint32) (mipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mipmappedArrayC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().MallocMipmappedArray(mipmappedArrayC, desc, extent, numLevels, flags)
-	return *mipmappedArrayC, err
+	mipmappedArray = *mipmappedArrayC
+	scratch.Free()
+	return mipmappedArray, err
 }
 
 // FreeMipmappedArray calls hipFreeMipmappedArray.
@@ -4024,10 +4175,11 @@ func (l *Lib) FreeMipmappedArray(mipmappedArray MipmappedArray) error {
 // Export: hipGetMipmappedArrayLevel. Optional.
 func (l *Lib) GetMipmappedArrayLevel(mipmappedArray MipmappedArray, level uint32) (levelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	levelArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().GetMipmappedArrayLevel(levelArrayC, mipmappedArray, level)
-	return *levelArrayC, err
+	levelArray = *levelArrayC
+	scratch.Free()
+	return levelArray, err
 }
 
 // MipmappedArrayCreate calls hipMipmappedArrayCreate.
@@ -4037,10 +4189,11 @@ func (l *Lib) GetMipmappedArrayLevel(mipmappedArray MipmappedArray, level uint32
 // Export: hipMipmappedArrayCreate. Optional.
 func (l *Lib) MipmappedArrayCreate(pMipmappedArrayDesc *Array3DDescriptor, numMipmapLevels uint32) (pHandle MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pHandleC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().MipmappedArrayCreate(pHandleC, pMipmappedArrayDesc, numMipmapLevels)
-	return *pHandleC, err
+	pHandle = *pHandleC
+	scratch.Free()
+	return pHandle, err
 }
 
 // MipmappedArrayDestroy calls hipMipmappedArrayDestroy.
@@ -4059,10 +4212,11 @@ func (l *Lib) MipmappedArrayDestroy(hMipmappedArray MipmappedArray) error {
 // Export: hipMipmappedArrayGetLevel. Optional.
 func (l *Lib) MipmappedArrayGetLevel(hMipMappedArray MipmappedArray, level uint32) (pLevelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pLevelArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().MipmappedArrayGetLevel(pLevelArrayC, hMipMappedArray, level)
-	return *pLevelArrayC, err
+	pLevelArray = *pLevelArrayC
+	scratch.Free()
+	return pLevelArray, err
 }
 
 // BindTextureToMipmappedArray calls hipBindTextureToMipmappedArray.
@@ -4085,10 +4239,11 @@ func (l *Lib) BindTextureToMipmappedArray(tex *TextureReference, mipmappedArray 
 // Deprecated: the C library has deprecated it.
 func (l *Lib) GetTextureReference(symbol ffi.Ptr) (texref *TextureReference, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	texrefC := bridge.Out[*TextureReference](scratch)
 	err = l.Raw().GetTextureReference(texrefC, symbol)
-	return *texrefC, err
+	texref = *texrefC
+	scratch.Free()
+	return texref, err
 }
 
 // TexRefGetBorderColor calls hipTexRefGetBorderColor.
@@ -4101,7 +4256,8 @@ func (l *Lib) GetTextureReference(symbol ffi.Ptr) (texref *TextureReference, err
 func (l *Lib) TexRefGetBorderColor(texRef *TextureReference) (pBorderColor []float32, err error) {
 	pBorderColorC := bridge.Buffer[float32](4)
 	err = l.Raw().TexRefGetBorderColor(bridge.First(pBorderColorC), texRef)
-	return pBorderColorC, err
+	pBorderColor = pBorderColorC
+	return pBorderColor, err
 }
 
 // TexRefGetArray calls hipTexRefGetArray.
@@ -4113,10 +4269,11 @@ func (l *Lib) TexRefGetBorderColor(texRef *TextureReference) (pBorderColor []flo
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetArray(texRef *TextureReference) (pArray Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pArrayC := bridge.Out[Array](scratch)
 	err = l.Raw().TexRefGetArray(pArrayC, texRef)
-	return *pArrayC, err
+	pArray = *pArrayC
+	scratch.Free()
+	return pArray, err
 }
 
 // TexRefSetAddressMode calls hipTexRefSetAddressMode.
@@ -4192,10 +4349,10 @@ func (l *Lib) BindTexture(tex *TextureReference, devPtr DevicePtr, desc *Channel
 		return offset, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	offsetC := bridge.Out[uint64](scratch)
 	err = l.Raw().BindTexture(offsetC, tex, devPtr, desc, uint64(size))
 	offset, err = bridge.Int("hipBindTexture: offset", *offsetC, err)
+	scratch.Free()
 	return offset, err
 }
 
@@ -4217,10 +4374,10 @@ func (l *Lib) BindTexture2D(tex *TextureReference, devPtr DevicePtr, desc *Chann
 		return offset, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	offsetC := bridge.Out[uint64](scratch)
 	err = l.Raw().BindTexture2D(offsetC, tex, devPtr, desc, uint64(width), uint64(height), uint64(pitch))
 	offset, err = bridge.Int("hipBindTexture2D: offset", *offsetC, err)
+	scratch.Free()
 	return offset, err
 }
 
@@ -4244,10 +4401,10 @@ func (l *Lib) BindTextureToArray(tex *TextureReference, array Array, desc *Chann
 // Deprecated: the C library has deprecated it.
 func (l *Lib) GetTextureAlignmentOffset(texref *TextureReference) (offset int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	offsetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetTextureAlignmentOffset(offsetC, texref)
 	offset, err = bridge.Int("hipGetTextureAlignmentOffset: offset", *offsetC, err)
+	scratch.Free()
 	return offset, err
 }
 
@@ -4271,10 +4428,11 @@ func (l *Lib) UnbindTexture(tex *TextureReference) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetAddress(texRef *TextureReference) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().TexRefGetAddress(devPtrC, texRef)
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // TexRefGetAddressMode calls hipTexRefGetAddressMode.
@@ -4289,10 +4447,11 @@ func (l *Lib) TexRefGetAddressMode(texRef *TextureReference, dim int) (pam Textu
 		return pam, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pamC := bridge.Out[TextureAddressMode](scratch)
 	err = l.Raw().TexRefGetAddressMode(pamC, texRef, int32(dim))
-	return *pamC, err
+	pam = *pamC
+	scratch.Free()
+	return pam, err
 }
 
 // TexRefGetFilterMode calls hipTexRefGetFilterMode.
@@ -4304,10 +4463,11 @@ func (l *Lib) TexRefGetAddressMode(texRef *TextureReference, dim int) (pam Textu
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFilterMode(texRef *TextureReference) (pfm TextureFilterMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pfmC := bridge.Out[TextureFilterMode](scratch)
 	err = l.Raw().TexRefGetFilterMode(pfmC, texRef)
-	return *pfmC, err
+	pfm = *pfmC
+	scratch.Free()
+	return pfm, err
 }
 
 // TexRefGetFlags calls hipTexRefGetFlags.
@@ -4319,10 +4479,11 @@ func (l *Lib) TexRefGetFilterMode(texRef *TextureReference) (pfm TextureFilterMo
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFlags(texRef *TextureReference) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pFlagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().TexRefGetFlags(pFlagsC, texRef)
-	return *pFlagsC, err
+	pFlags = *pFlagsC
+	scratch.Free()
+	return pFlags, err
 }
 
 // TexRefGetFormat calls hipTexRefGetFormat.
@@ -4334,11 +4495,13 @@ func (l *Lib) TexRefGetFlags(texRef *TextureReference) (pFlags uint32, err error
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFormat(texRef *TextureReference) (pFormat ArrayFormat, pNumChannels int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pFormatC := bridge.Out[ArrayFormat](scratch)
 	pNumChannelsC := bridge.Out[int32](scratch)
 	err = l.Raw().TexRefGetFormat(pFormatC, pNumChannelsC, texRef)
-	return *pFormatC, int(*pNumChannelsC), err
+	pFormat = *pFormatC
+	pNumChannels = int(*pNumChannelsC)
+	scratch.Free()
+	return pFormat, pNumChannels, err
 }
 
 // TexRefGetMaxAnisotropy calls hipTexRefGetMaxAnisotropy.
@@ -4350,10 +4513,11 @@ func (l *Lib) TexRefGetFormat(texRef *TextureReference) (pFormat ArrayFormat, pN
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMaxAnisotropy(texRef *TextureReference) (pmaxAnsio int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pmaxAnsioC := bridge.Out[int32](scratch)
 	err = l.Raw().TexRefGetMaxAnisotropy(pmaxAnsioC, texRef)
-	return int(*pmaxAnsioC), err
+	pmaxAnsio = int(*pmaxAnsioC)
+	scratch.Free()
+	return pmaxAnsio, err
 }
 
 // TexRefGetMipmapFilterMode calls hipTexRefGetMipmapFilterMode.
@@ -4365,10 +4529,11 @@ func (l *Lib) TexRefGetMaxAnisotropy(texRef *TextureReference) (pmaxAnsio int, e
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapFilterMode(texRef *TextureReference) (pfm TextureFilterMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pfmC := bridge.Out[TextureFilterMode](scratch)
 	err = l.Raw().TexRefGetMipmapFilterMode(pfmC, texRef)
-	return *pfmC, err
+	pfm = *pfmC
+	scratch.Free()
+	return pfm, err
 }
 
 // TexRefGetMipmapLevelBias calls hipTexRefGetMipmapLevelBias.
@@ -4380,10 +4545,11 @@ func (l *Lib) TexRefGetMipmapFilterMode(texRef *TextureReference) (pfm TextureFi
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelBias(texRef *TextureReference) (pbias float32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pbiasC := bridge.Out[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelBias(pbiasC, texRef)
-	return *pbiasC, err
+	pbias = *pbiasC
+	scratch.Free()
+	return pbias, err
 }
 
 // TexRefGetMipmapLevelClamp calls hipTexRefGetMipmapLevelClamp.
@@ -4395,11 +4561,13 @@ func (l *Lib) TexRefGetMipmapLevelBias(texRef *TextureReference) (pbias float32,
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelClamp(texRef *TextureReference) (pminMipmapLevelClamp float32, pmaxMipmapLevelClamp float32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pminMipmapLevelClampC := bridge.Out[float32](scratch)
 	pmaxMipmapLevelClampC := bridge.Out[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelClamp(pminMipmapLevelClampC, pmaxMipmapLevelClampC, texRef)
-	return *pminMipmapLevelClampC, *pmaxMipmapLevelClampC, err
+	pminMipmapLevelClamp = *pminMipmapLevelClampC
+	pmaxMipmapLevelClamp = *pmaxMipmapLevelClampC
+	scratch.Free()
+	return pminMipmapLevelClamp, pmaxMipmapLevelClamp, err
 }
 
 // TexRefGetMipMappedArray calls hipTexRefGetMipMappedArray.
@@ -4411,10 +4579,11 @@ func (l *Lib) TexRefGetMipmapLevelClamp(texRef *TextureReference) (pminMipmapLev
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipMappedArray(texRef *TextureReference) (pArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pArrayC := bridge.Out[MipmappedArray](scratch)
 	err = l.Raw().TexRefGetMipMappedArray(pArrayC, texRef)
-	return *pArrayC, err
+	pArray = *pArrayC
+	scratch.Free()
+	return pArray, err
 }
 
 // TexRefSetAddress calls hipTexRefSetAddress.
@@ -4429,10 +4598,10 @@ func (l *Lib) TexRefSetAddress(texRef *TextureReference, dptr DevicePtr, bytes i
 		return byteOffset, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	byteOffsetC := bridge.Out[uint64](scratch)
 	err = l.Raw().TexRefSetAddress(byteOffsetC, texRef, dptr, uint64(bytes))
 	byteOffset, err = bridge.Int("hipTexRefSetAddress: byteOffset", *byteOffsetC, err)
+	scratch.Free()
 	return byteOffset, err
 }
 
@@ -4528,7 +4697,8 @@ func (l *Lib) ApiName(id uint32) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().ApiName(id)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // KernelNameRef calls hipKernelNameRef.
@@ -4540,7 +4710,8 @@ func (l *Lib) KernelNameRef(f Function) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().KernelNameRef(f)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // KernelNameRefByPtr calls hipKernelNameRefByPtr.
@@ -4552,7 +4723,8 @@ func (l *Lib) KernelNameRefByPtr(hostFunction ffi.Ptr, stream Stream) (text stri
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().KernelNameRefByPtr(hostFunction, stream)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // GetStreamDeviceId calls hipGetStreamDeviceId.
@@ -4562,7 +4734,8 @@ func (l *Lib) KernelNameRefByPtr(hostFunction ffi.Ptr, stream Stream) (text stri
 // Export: hipGetStreamDeviceId. Optional.
 func (l *Lib) GetStreamDeviceId(stream Stream) (result int) {
 	resultC := l.Raw().GetStreamDeviceId(stream)
-	return int(resultC)
+	result = int(resultC)
+	return result
 }
 
 // StreamBeginCapture calls hipStreamBeginCapture.
@@ -4596,10 +4769,11 @@ func (l *Lib) StreamBeginCaptureToGraph(stream Stream, graph Graph, dependencies
 // Export: hipStreamEndCapture. Optional.
 func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().StreamEndCapture(stream, pGraphC)
-	return *pGraphC, err
+	pGraph = *pGraphC
+	scratch.Free()
+	return pGraph, err
 }
 
 // StreamGetCaptureInfo calls hipStreamGetCaptureInfo.
@@ -4609,11 +4783,13 @@ func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 // Export: hipStreamGetCaptureInfo. Successor: [Raw.StreamGetCaptureInfoV2]. Optional.
 func (l *Lib) StreamGetCaptureInfo(stream Stream) (pCaptureStatus StreamCaptureStatus, pId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
 	pIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfo(stream, pCaptureStatusC, pIdC)
-	return *pCaptureStatusC, *pIdC, err
+	pCaptureStatus = *pCaptureStatusC
+	pId = *pIdC
+	scratch.Free()
+	return pCaptureStatus, pId, err
 }
 
 // StreamGetCaptureInfoV2 calls hipStreamGetCaptureInfo_v2.
@@ -4623,14 +4799,18 @@ func (l *Lib) StreamGetCaptureInfo(stream Stream) (pCaptureStatus StreamCaptureS
 // Export: hipStreamGetCaptureInfo_v2. Optional.
 func (l *Lib) StreamGetCaptureInfoV2(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
 	numDependenciesOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfoV2(stream, captureStatusOutC, idOutC, graphOutC, (**GraphNode)(unsafe.Pointer(dependenciesOutC)), numDependenciesOutC)
-	return *captureStatusOutC, *idOutC, *graphOutC, bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC), err
+	captureStatusOut = *captureStatusOutC
+	idOut = *idOutC
+	graphOut = *graphOutC
+	dependenciesOut = bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC)
+	scratch.Free()
+	return captureStatusOut, idOut, graphOut, dependenciesOut, err
 }
 
 // StreamIsCapturing calls hipStreamIsCapturing.
@@ -4640,10 +4820,11 @@ func (l *Lib) StreamGetCaptureInfoV2(stream Stream) (captureStatusOut StreamCapt
 // Export: hipStreamIsCapturing. Optional.
 func (l *Lib) StreamIsCapturing(stream Stream) (pCaptureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturing(stream, pCaptureStatusC)
-	return *pCaptureStatusC, err
+	pCaptureStatus = *pCaptureStatusC
+	scratch.Free()
+	return pCaptureStatus, err
 }
 
 // StreamUpdateCaptureDependencies calls hipStreamUpdateCaptureDependencies.
@@ -4672,10 +4853,11 @@ func (l *Lib) ThreadExchangeStreamCaptureMode(mode *StreamCaptureMode) error {
 // Export: hipGraphCreate. Optional.
 func (l *Lib) GraphCreate(flags uint32) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphCreate(pGraphC, flags)
-	return *pGraphC, err
+	pGraph = *pGraphC
+	scratch.Free()
+	return pGraph, err
 }
 
 // GraphDestroy calls hipGraphDestroy.
@@ -4720,7 +4902,6 @@ func (l *Lib) GraphRemoveDependencies(graph Graph, from []GraphNode, to []GraphN
 // Export: hipGraphGetEdges. Optional.
 func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var fromC []GraphNode
 	var toC []GraphNode
 	numEdgesC := bridge.Out[uint64](scratch)
@@ -4730,7 +4911,10 @@ func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, err 
 		toC = bridge.Buffer[GraphNode](*numEdgesC)
 		err = l.Raw().GraphGetEdges(graph, bridge.First(fromC), bridge.First(toC), numEdgesC)
 	}
-	return bridge.Trim(fromC, *numEdgesC), bridge.Trim(toC, *numEdgesC), err
+	from = bridge.Trim(fromC, *numEdgesC)
+	to = bridge.Trim(toC, *numEdgesC)
+	scratch.Free()
+	return from, to, err
 }
 
 // GraphGetNodes calls hipGraphGetNodes.
@@ -4740,7 +4924,6 @@ func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, err 
 // Export: hipGraphGetNodes. Optional.
 func (l *Lib) GraphGetNodes(graph Graph) (nodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var nodesC []GraphNode
 	numNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphGetNodes(graph, bridge.First(nodesC), numNodesC)
@@ -4748,7 +4931,9 @@ func (l *Lib) GraphGetNodes(graph Graph) (nodes []GraphNode, err error) {
 		nodesC = bridge.Buffer[GraphNode](*numNodesC)
 		err = l.Raw().GraphGetNodes(graph, bridge.First(nodesC), numNodesC)
 	}
-	return bridge.Trim(nodesC, *numNodesC), err
+	nodes = bridge.Trim(nodesC, *numNodesC)
+	scratch.Free()
+	return nodes, err
 }
 
 // GraphGetRootNodes calls hipGraphGetRootNodes.
@@ -4758,7 +4943,6 @@ func (l *Lib) GraphGetNodes(graph Graph) (nodes []GraphNode, err error) {
 // Export: hipGraphGetRootNodes. Optional.
 func (l *Lib) GraphGetRootNodes(graph Graph) (pRootNodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var pRootNodesC []GraphNode
 	pNumRootNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphGetRootNodes(graph, bridge.First(pRootNodesC), pNumRootNodesC)
@@ -4766,7 +4950,9 @@ func (l *Lib) GraphGetRootNodes(graph Graph) (pRootNodes []GraphNode, err error)
 		pRootNodesC = bridge.Buffer[GraphNode](*pNumRootNodesC)
 		err = l.Raw().GraphGetRootNodes(graph, bridge.First(pRootNodesC), pNumRootNodesC)
 	}
-	return bridge.Trim(pRootNodesC, *pNumRootNodesC), err
+	pRootNodes = bridge.Trim(pRootNodesC, *pNumRootNodesC)
+	scratch.Free()
+	return pRootNodes, err
 }
 
 // GraphNodeGetDependencies calls hipGraphNodeGetDependencies.
@@ -4776,7 +4962,6 @@ func (l *Lib) GraphGetRootNodes(graph Graph) (pRootNodes []GraphNode, err error)
 // Export: hipGraphNodeGetDependencies. Optional.
 func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var pDependenciesC []GraphNode
 	pNumDependenciesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphNodeGetDependencies(node, bridge.First(pDependenciesC), pNumDependenciesC)
@@ -4784,7 +4969,9 @@ func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNod
 		pDependenciesC = bridge.Buffer[GraphNode](*pNumDependenciesC)
 		err = l.Raw().GraphNodeGetDependencies(node, bridge.First(pDependenciesC), pNumDependenciesC)
 	}
-	return bridge.Trim(pDependenciesC, *pNumDependenciesC), err
+	pDependencies = bridge.Trim(pDependenciesC, *pNumDependenciesC)
+	scratch.Free()
+	return pDependencies, err
 }
 
 // GraphNodeGetDependentNodes calls hipGraphNodeGetDependentNodes.
@@ -4794,7 +4981,6 @@ func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNod
 // Export: hipGraphNodeGetDependentNodes. Optional.
 func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var pDependentNodesC []GraphNode
 	pNumDependentNodesC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphNodeGetDependentNodes(node, bridge.First(pDependentNodesC), pNumDependentNodesC)
@@ -4802,7 +4988,9 @@ func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []Grap
 		pDependentNodesC = bridge.Buffer[GraphNode](*pNumDependentNodesC)
 		err = l.Raw().GraphNodeGetDependentNodes(node, bridge.First(pDependentNodesC), pNumDependentNodesC)
 	}
-	return bridge.Trim(pDependentNodesC, *pNumDependentNodesC), err
+	pDependentNodes = bridge.Trim(pDependentNodesC, *pNumDependentNodesC)
+	scratch.Free()
+	return pDependentNodes, err
 }
 
 // GraphNodeGetType calls hipGraphNodeGetType.
@@ -4812,10 +5000,11 @@ func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []Grap
 // Export: hipGraphNodeGetType. Optional.
 func (l *Lib) GraphNodeGetType(node GraphNode) (pType GraphNodeType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pTypeC := bridge.Out[GraphNodeType](scratch)
 	err = l.Raw().GraphNodeGetType(node, pTypeC)
-	return *pTypeC, err
+	pType = *pTypeC
+	scratch.Free()
+	return pType, err
 }
 
 // GraphDestroyNode calls hipGraphDestroyNode.
@@ -4834,10 +5023,11 @@ func (l *Lib) GraphDestroyNode(node GraphNode) error {
 // Export: hipGraphClone. Optional.
 func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphCloneC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphClone(pGraphCloneC, originalGraph)
-	return *pGraphCloneC, err
+	pGraphClone = *pGraphCloneC
+	scratch.Free()
+	return pGraphClone, err
 }
 
 // GraphNodeFindInClone calls hipGraphNodeFindInClone.
@@ -4847,10 +5037,11 @@ func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 // Export: hipGraphNodeFindInClone. Optional.
 func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (pNode GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphNodeFindInClone(pNodeC, originalNode, clonedGraph)
-	return *pNodeC, err
+	pNode = *pNodeC
+	scratch.Free()
+	return pNode, err
 }
 
 // GraphInstantiate calls hipGraphInstantiate.
@@ -4860,12 +5051,15 @@ func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (p
 // Export: hipGraphInstantiate. Optional.
 func (l *Lib) GraphInstantiate(graph Graph) (pGraphExec GraphExec, pErrorNode GraphNode, pLogBuffer string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphExecC := bridge.Out[GraphExec](scratch)
 	pErrorNodeC := bridge.Out[GraphNode](scratch)
 	pLogBufferC := scratch.Bytes(1024)
 	err = l.Raw().GraphInstantiate(pGraphExecC, graph, pErrorNodeC, bridge.First(pLogBufferC), 1024)
-	return *pGraphExecC, *pErrorNodeC, ffi.Text(pLogBufferC), err
+	pGraphExec = *pGraphExecC
+	pErrorNode = *pErrorNodeC
+	pLogBuffer = ffi.Text(pLogBufferC)
+	scratch.Free()
+	return pGraphExec, pErrorNode, pLogBuffer, err
 }
 
 // GraphInstantiateWithFlags calls hipGraphInstantiateWithFlags.
@@ -4875,10 +5069,11 @@ func (l *Lib) GraphInstantiate(graph Graph) (pGraphExec GraphExec, pErrorNode Gr
 // Export: hipGraphInstantiateWithFlags. Optional.
 func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphExecC := bridge.Out[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithFlags(pGraphExecC, graph, uint64(flags))
-	return *pGraphExecC, err
+	pGraphExec = *pGraphExecC
+	scratch.Free()
+	return pGraphExec, err
 }
 
 // GraphInstantiateWithParams calls hipGraphInstantiateWithParams.
@@ -4888,10 +5083,11 @@ func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags
 // Export: hipGraphInstantiateWithParams. Optional.
 func (l *Lib) GraphInstantiateWithParams(graph Graph, instantiateParams *GraphInstantiateParams) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphExecC := bridge.Out[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithParams(pGraphExecC, graph, instantiateParams)
-	return *pGraphExecC, err
+	pGraphExec = *pGraphExecC
+	scratch.Free()
+	return pGraphExec, err
 }
 
 // GraphLaunch calls hipGraphLaunch.
@@ -4920,10 +5116,11 @@ func (l *Lib) GraphUpload(graphExec GraphExec, stream Stream) error {
 func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, nodeParams *GraphNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphExecGetFlags calls hipGraphExecGetFlags.
@@ -4933,10 +5130,11 @@ func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, nodeParams *G
 // Export: hipGraphExecGetFlags. Optional.
 func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(graphExec, flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // GraphNodeSetParams calls hipGraphNodeSetParams.
@@ -4973,11 +5171,13 @@ func (l *Lib) GraphExecDestroy(graphExec GraphExec) error {
 // Export: hipGraphExecUpdate. Optional.
 func (l *Lib) GraphExecUpdate(hGraphExec GraphExec, hGraph Graph) (hErrorNodeOut GraphNode, updateResultOut GraphExecUpdateResult, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	hErrorNodeOutC := bridge.Out[GraphNode](scratch)
 	updateResultOutC := bridge.Out[GraphExecUpdateResult](scratch)
 	err = l.Raw().GraphExecUpdate(hGraphExec, hGraph, hErrorNodeOutC, updateResultOutC)
-	return *hErrorNodeOutC, *updateResultOutC, err
+	hErrorNodeOut = *hErrorNodeOutC
+	updateResultOut = *updateResultOutC
+	scratch.Free()
+	return hErrorNodeOut, updateResultOut, err
 }
 
 // GraphAddKernelNode calls hipGraphAddKernelNode.
@@ -4988,10 +5188,11 @@ func (l *Lib) GraphExecUpdate(hGraphExec GraphExec, hGraph Graph) (hErrorNodeOut
 func (l *Lib) GraphAddKernelNode(graph Graph, pDependencies []GraphNode, pNodeParams *KernelNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddKernelNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphKernelNodeGetParams calls hipGraphKernelNodeGetParams.
@@ -5001,10 +5202,11 @@ func (l *Lib) GraphAddKernelNode(graph Graph, pDependencies []GraphNode, pNodePa
 // Export: hipGraphKernelNodeGetParams. Optional.
 func (l *Lib) GraphKernelNodeGetParams(node GraphNode) (pNodeParams KernelNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[KernelNodeParams](scratch)
 	err = l.Raw().GraphKernelNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphKernelNodeSetParams calls hipGraphKernelNodeSetParams.
@@ -5033,10 +5235,11 @@ func (l *Lib) GraphExecKernelNodeSetParams(hGraphExec GraphExec, node GraphNode,
 func (l *Lib) DrvGraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copyParams *Memcpy3D, ctx Ctx) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().DrvGraphAddMemcpyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), copyParams, ctx)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // GraphAddMemcpyNode calls hipGraphAddMemcpyNode.
@@ -5047,10 +5250,11 @@ func (l *Lib) DrvGraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copy
 func (l *Lib) GraphAddMemcpyNode(graph Graph, pDependencies []GraphNode, pCopyParams *Memcpy3DParms) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pCopyParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemcpyNodeGetParams calls hipGraphMemcpyNodeGetParams.
@@ -5060,10 +5264,11 @@ func (l *Lib) GraphAddMemcpyNode(graph Graph, pDependencies []GraphNode, pCopyPa
 // Export: hipGraphMemcpyNodeGetParams. Optional.
 func (l *Lib) GraphMemcpyNodeGetParams(node GraphNode) (pNodeParams Memcpy3DParms, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[Memcpy3DParms](scratch)
 	err = l.Raw().GraphMemcpyNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphMemcpyNodeSetParams calls hipGraphMemcpyNodeSetParams.
@@ -5091,10 +5296,11 @@ func (l *Lib) GraphKernelNodeSetAttribute(hNode GraphNode, attr LaunchAttributeI
 // Export: hipGraphKernelNodeGetAttribute. Optional.
 func (l *Lib) GraphKernelNodeGetAttribute(hNode GraphNode, attr LaunchAttributeID) (value LaunchAttributeValue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[LaunchAttributeValue](scratch)
 	err = l.Raw().GraphKernelNodeGetAttribute(hNode, attr, valueC)
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // GraphExecMemcpyNodeSetParams calls hipGraphExecMemcpyNodeSetParams.
@@ -5123,10 +5329,11 @@ func (l *Lib) GraphAddMemcpyNode1D(graph Graph, pDependencies []GraphNode, dst f
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode1D(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), bridge.MemoryAddress(src), uint64(count), kind)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemcpyNodeSetParams1D calls hipGraphMemcpyNodeSetParams1D.
@@ -5182,10 +5389,11 @@ func (l *Lib) GraphAddMemcpyNodeFromSymbol(graph Graph, pDependencies []GraphNod
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeFromSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), symbol, uint64(count), uint64(offset), kind)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemcpyNodeSetParamsFromSymbol calls hipGraphMemcpyNodeSetParamsFromSymbol.
@@ -5241,10 +5449,11 @@ func (l *Lib) GraphAddMemcpyNodeToSymbol(graph Graph, pDependencies []GraphNode,
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeToSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), symbol, bridge.MemoryAddress(src), uint64(count), uint64(offset), kind)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemcpyNodeSetParamsToSymbol calls hipGraphMemcpyNodeSetParamsToSymbol.
@@ -5291,10 +5500,11 @@ func (l *Lib) GraphExecMemcpyNodeSetParamsToSymbol(hGraphExec GraphExec, node Gr
 func (l *Lib) GraphAddMemsetNode(graph Graph, pDependencies []GraphNode, pMemsetParams *MemsetParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemsetNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pMemsetParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemsetNodeGetParams calls hipGraphMemsetNodeGetParams.
@@ -5304,10 +5514,11 @@ func (l *Lib) GraphAddMemsetNode(graph Graph, pDependencies []GraphNode, pMemset
 // Export: hipGraphMemsetNodeGetParams. Optional.
 func (l *Lib) GraphMemsetNodeGetParams(node GraphNode) (pNodeParams MemsetParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[MemsetParams](scratch)
 	err = l.Raw().GraphMemsetNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphMemsetNodeSetParams calls hipGraphMemsetNodeSetParams.
@@ -5336,10 +5547,11 @@ func (l *Lib) GraphExecMemsetNodeSetParams(hGraphExec GraphExec, node GraphNode,
 func (l *Lib) GraphAddHostNode(graph Graph, pDependencies []GraphNode, pNodeParams *HostNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddHostNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphHostNodeGetParams calls hipGraphHostNodeGetParams.
@@ -5349,10 +5561,11 @@ func (l *Lib) GraphAddHostNode(graph Graph, pDependencies []GraphNode, pNodePara
 // Export: hipGraphHostNodeGetParams. Optional.
 func (l *Lib) GraphHostNodeGetParams(node GraphNode) (pNodeParams HostNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[HostNodeParams](scratch)
 	err = l.Raw().GraphHostNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphHostNodeSetParams calls hipGraphHostNodeSetParams.
@@ -5381,10 +5594,11 @@ func (l *Lib) GraphExecHostNodeSetParams(hGraphExec GraphExec, node GraphNode, p
 func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, childGraph Graph) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddChildGraphNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), childGraph)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphChildGraphNodeGetGraph calls hipGraphChildGraphNodeGetGraph.
@@ -5394,10 +5608,11 @@ func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, chi
 // Export: hipGraphChildGraphNodeGetGraph. Optional.
 func (l *Lib) GraphChildGraphNodeGetGraph(node GraphNode) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().GraphChildGraphNodeGetGraph(node, pGraphC)
-	return *pGraphC, err
+	pGraph = *pGraphC
+	scratch.Free()
+	return pGraph, err
 }
 
 // GraphExecChildGraphNodeSetParams calls hipGraphExecChildGraphNodeSetParams.
@@ -5417,10 +5632,11 @@ func (l *Lib) GraphExecChildGraphNodeSetParams(hGraphExec GraphExec, node GraphN
 func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEmptyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies))
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphAddEventRecordNode calls hipGraphAddEventRecordNode.
@@ -5431,10 +5647,11 @@ func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphN
 func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEventRecordNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphEventRecordNodeGetEvent calls hipGraphEventRecordNodeGetEvent.
@@ -5444,10 +5661,11 @@ func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, ev
 // Export: hipGraphEventRecordNodeGetEvent. Optional.
 func (l *Lib) GraphEventRecordNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventOutC := bridge.Out[Event](scratch)
 	err = l.Raw().GraphEventRecordNodeGetEvent(node, eventOutC)
-	return *eventOutC, err
+	eventOut = *eventOutC
+	scratch.Free()
+	return eventOut, err
 }
 
 // GraphEventRecordNodeSetEvent calls hipGraphEventRecordNodeSetEvent.
@@ -5476,10 +5694,11 @@ func (l *Lib) GraphExecEventRecordNodeSetEvent(hGraphExec GraphExec, hNode Graph
 func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddEventWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphEventWaitNodeGetEvent calls hipGraphEventWaitNodeGetEvent.
@@ -5489,10 +5708,11 @@ func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, even
 // Export: hipGraphEventWaitNodeGetEvent. Optional.
 func (l *Lib) GraphEventWaitNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	eventOutC := bridge.Out[Event](scratch)
 	err = l.Raw().GraphEventWaitNodeGetEvent(node, eventOutC)
-	return *eventOutC, err
+	eventOut = *eventOutC
+	scratch.Free()
+	return eventOut, err
 }
 
 // GraphEventWaitNodeSetEvent calls hipGraphEventWaitNodeSetEvent.
@@ -5521,10 +5741,11 @@ func (l *Lib) GraphExecEventWaitNodeSetEvent(hGraphExec GraphExec, hNode GraphNo
 func (l *Lib) GraphAddMemAllocNode(graph Graph, pDependencies []GraphNode, pNodeParams *MemAllocNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemAllocNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemAllocNodeGetParams calls hipGraphMemAllocNodeGetParams.
@@ -5534,10 +5755,11 @@ func (l *Lib) GraphAddMemAllocNode(graph Graph, pDependencies []GraphNode, pNode
 // Export: hipGraphMemAllocNodeGetParams. Optional.
 func (l *Lib) GraphMemAllocNodeGetParams(node GraphNode) (pNodeParams MemAllocNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pNodeParamsC := bridge.Out[MemAllocNodeParams](scratch)
 	err = l.Raw().GraphMemAllocNodeGetParams(node, pNodeParamsC)
-	return *pNodeParamsC, err
+	pNodeParams = *pNodeParamsC
+	scratch.Free()
+	return pNodeParams, err
 }
 
 // GraphAddMemFreeNode calls hipGraphAddMemFreeNode.
@@ -5548,10 +5770,11 @@ func (l *Lib) GraphMemAllocNodeGetParams(node GraphNode) (pNodeParams MemAllocNo
 func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, devPtr DevicePtr) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddMemFreeNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), devPtr)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphMemFreeNodeGetParams calls hipGraphMemFreeNodeGetParams.
@@ -5561,10 +5784,11 @@ func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, devPtr
 // Export: hipGraphMemFreeNodeGetParams. Optional.
 func (l *Lib) GraphMemFreeNodeGetParams(node GraphNode) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().GraphMemFreeNodeGetParams(node, unsafe.Pointer(devPtrC))
-	return *devPtrC, err
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
 }
 
 // DeviceGetGraphMemAttributeUsedMemCurrent calls hipDeviceGetGraphMemAttribute with hipGraphMemAttrUsedMemCurrent.
@@ -5577,10 +5801,11 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device int) (value uint64
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeUsedMemHigh calls hipDeviceGetGraphMemAttribute with hipGraphMemAttrUsedMemHigh.
@@ -5593,10 +5818,11 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device int) (value uint64, e
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeReservedMemCurrent calls hipDeviceGetGraphMemAttribute with
@@ -5610,10 +5836,11 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device int) (value ui
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceGetGraphMemAttributeReservedMemHigh calls hipDeviceGetGraphMemAttribute with hipGraphMemAttrReservedMemHigh.
@@ -5626,10 +5853,11 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemHigh(device int) (value uint6
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemHigh), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // DeviceSetGraphMemAttributeUsedMemHigh calls hipDeviceSetGraphMemAttribute with hipGraphMemAttrUsedMemHigh.
@@ -5681,7 +5909,6 @@ func (l *Lib) DeviceGraphMemTrim(device int) error {
 // Export: hipUserObjectCreate. Optional.
 func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags UserObjectFlags) (objectOut UserObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	objectOutC := bridge.Out[UserObject](scratch)
 	var destroyC *ffi.Callback
 	if destroy != nil {
@@ -5694,8 +5921,10 @@ func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags Use
 		}
 	}
 	err = l.Raw().UserObjectCreate(objectOutC, destroyC.Data(), HostFn(destroyC.Func()), initialRefcount, uint32(flags))
+	objectOut = *objectOutC
 	bridge.Installed(destroyC, err)
-	return *objectOutC, err
+	scratch.Free()
+	return objectOut, err
 }
 
 // UserObjectRelease calls hipUserObjectRelease.
@@ -5773,10 +6002,11 @@ func (l *Lib) GraphNodeSetEnabled(hGraphExec GraphExec, hNode GraphNode, isEnabl
 // Export: hipGraphNodeGetEnabled. Optional.
 func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnabled uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	isEnabledC := bridge.Out[uint32](scratch)
 	err = l.Raw().GraphNodeGetEnabled(hGraphExec, hNode, isEnabledC)
-	return *isEnabledC, err
+	isEnabled = *isEnabledC
+	scratch.Free()
+	return isEnabled, err
 }
 
 // GraphAddExternalSemaphoresWaitNode calls hipGraphAddExternalSemaphoresWaitNode.
@@ -5787,10 +6017,11 @@ func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnab
 func (l *Lib) GraphAddExternalSemaphoresWaitNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreWaitNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphAddExternalSemaphoresSignalNode calls hipGraphAddExternalSemaphoresSignalNode.
@@ -5801,10 +6032,11 @@ func (l *Lib) GraphAddExternalSemaphoresWaitNode(graph Graph, pDependencies []Gr
 func (l *Lib) GraphAddExternalSemaphoresSignalNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreSignalNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresSignalNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
-	return *pGraphNodeC, err
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }
 
 // GraphExternalSemaphoresSignalNodeSetParams calls hipGraphExternalSemaphoresSignalNodeSetParams.
@@ -5832,10 +6064,11 @@ func (l *Lib) GraphExternalSemaphoresWaitNodeSetParams(hNode GraphNode, nodePara
 // Export: hipGraphExternalSemaphoresSignalNodeGetParams. Optional.
 func (l *Lib) GraphExternalSemaphoresSignalNodeGetParams(hNode GraphNode) (paramsOut ExternalSemaphoreSignalNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[ExternalSemaphoreSignalNodeParams](scratch)
 	err = l.Raw().GraphExternalSemaphoresSignalNodeGetParams(hNode, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphExternalSemaphoresWaitNodeGetParams calls hipGraphExternalSemaphoresWaitNodeGetParams.
@@ -5845,10 +6078,11 @@ func (l *Lib) GraphExternalSemaphoresSignalNodeGetParams(hNode GraphNode) (param
 // Export: hipGraphExternalSemaphoresWaitNodeGetParams. Optional.
 func (l *Lib) GraphExternalSemaphoresWaitNodeGetParams(hNode GraphNode) (paramsOut ExternalSemaphoreWaitNodeParams, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	paramsOutC := bridge.Out[ExternalSemaphoreWaitNodeParams](scratch)
 	err = l.Raw().GraphExternalSemaphoresWaitNodeGetParams(hNode, paramsOutC)
-	return *paramsOutC, err
+	paramsOut = *paramsOutC
+	scratch.Free()
+	return paramsOut, err
 }
 
 // GraphExecExternalSemaphoresSignalNodeSetParams calls hipGraphExecExternalSemaphoresSignalNodeSetParams.
@@ -5876,10 +6110,11 @@ func (l *Lib) GraphExecExternalSemaphoresWaitNodeSetParams(hGraphExec GraphExec,
 // Export: hipDrvGraphMemcpyNodeGetParams. Optional.
 func (l *Lib) DrvGraphMemcpyNodeGetParams(hNode GraphNode) (nodeParams Memcpy3D, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nodeParamsC := bridge.Out[Memcpy3D](scratch)
 	err = l.Raw().DrvGraphMemcpyNodeGetParams(hNode, nodeParamsC)
-	return *nodeParamsC, err
+	nodeParams = *nodeParamsC
+	scratch.Free()
+	return nodeParams, err
 }
 
 // DrvGraphMemcpyNodeSetParams calls hipDrvGraphMemcpyNodeSetParams.
@@ -5899,10 +6134,11 @@ func (l *Lib) DrvGraphMemcpyNodeSetParams(hNode GraphNode, nodeParams *Memcpy3D)
 func (l *Lib) DrvGraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetParams *MemsetNodeParams, ctx Ctx) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().DrvGraphAddMemsetNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), memsetParams, ctx)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // DrvGraphAddMemFreeNode calls hipDrvGraphAddMemFreeNode.
@@ -5913,10 +6149,11 @@ func (l *Lib) DrvGraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, mems
 func (l *Lib) DrvGraphAddMemFreeNode(hGraph Graph, dependencies []GraphNode, dptr DevicePtr) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	phGraphNodeC := bridge.Out[GraphNode](scratch)
 	err = l.Raw().DrvGraphAddMemFreeNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), dptr)
-	return *phGraphNodeC, err
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
 }
 
 // DrvGraphExecMemcpyNodeSetParams calls hipDrvGraphExecMemcpyNodeSetParams.
@@ -5962,10 +6199,11 @@ func (l *Lib) MemAddressReserve(size int, alignment int, addr DevicePtr, flags u
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemAddressReserve(ptrC, uint64(size), uint64(alignment), addr, flags)
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // MemCreate calls hipMemCreate.
@@ -5978,10 +6216,11 @@ func (l *Lib) MemCreate(size int, prop *MemAllocationProp, flags uint64) (handle
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemCreate(handleC, uint64(size), prop, flags)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // MemExportToShareableHandle calls hipMemExportToShareableHandle.
@@ -6004,10 +6243,11 @@ func (l *Lib) MemExportToShareableHandle(shareableHandle ffi.Memory, handle MemG
 // Export: hipMemGetAccess. Optional.
 func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAccess(flagsC, location, ptr)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // MemGetAllocationGranularity calls hipMemGetAllocationGranularity.
@@ -6017,10 +6257,10 @@ func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, 
 // Export: hipMemGetAllocationGranularity. Optional.
 func (l *Lib) MemGetAllocationGranularity(prop *MemAllocationProp, option MemAllocationGranularityFlags) (granularity int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	granularityC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAllocationGranularity(granularityC, prop, option)
 	granularity, err = bridge.Int("hipMemGetAllocationGranularity: granularity", *granularityC, err)
+	scratch.Free()
 	return granularity, err
 }
 
@@ -6031,10 +6271,11 @@ func (l *Lib) MemGetAllocationGranularity(prop *MemAllocationProp, option MemAll
 // Export: hipMemGetAllocationPropertiesFromHandle. Optional.
 func (l *Lib) MemGetAllocationPropertiesFromHandle(handle MemGenericAllocationHandle) (prop MemAllocationProp, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	propC := bridge.Out[MemAllocationProp](scratch)
 	err = l.Raw().MemGetAllocationPropertiesFromHandle(propC, handle)
-	return *propC, err
+	prop = *propC
+	scratch.Free()
+	return prop, err
 }
 
 // MemImportFromShareableHandle calls hipMemImportFromShareableHandle.
@@ -6044,10 +6285,11 @@ func (l *Lib) MemGetAllocationPropertiesFromHandle(handle MemGenericAllocationHa
 // Export: hipMemImportFromShareableHandle. Optional.
 func (l *Lib) MemImportFromShareableHandle(osHandle ffi.Ptr, shHandleType MemAllocationHandleType) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemImportFromShareableHandle(handleC, osHandle, shHandleType)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // MemMap calls hipMemMap.
@@ -6094,10 +6336,11 @@ func (l *Lib) MemRelease(handle MemGenericAllocationHandle) error {
 // Export: hipMemRetainAllocationHandle. Optional.
 func (l *Lib) MemRetainAllocationHandle(addr DevicePtr) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemRetainAllocationHandle(handleC, addr)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // MemSetAccess calls hipMemSetAccess.
@@ -6145,10 +6388,11 @@ func (l *Lib) GraphicsMapResources(resources []GraphicsResource, stream Stream) 
 // Export: hipGraphicsSubResourceGetMappedArray. Optional.
 func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, arrayIndex uint32, mipLevel uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	arrayC := bridge.Out[Array](scratch)
 	err = l.Raw().GraphicsSubResourceGetMappedArray(arrayC, resource, arrayIndex, mipLevel)
-	return *arrayC, err
+	array = *arrayC
+	scratch.Free()
+	return array, err
 }
 
 // GraphicsResourceGetMappedPointer calls hipGraphicsResourceGetMappedPointer.
@@ -6158,12 +6402,13 @@ func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, array
 // Export: hipGraphicsResourceGetMappedPointer. Optional.
 func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (devPtr DevicePtr, size int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	devPtrC := bridge.Out[DevicePtr](scratch)
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphicsResourceGetMappedPointer(devPtrC, sizeC, resource)
+	devPtr = *devPtrC
 	size, err = bridge.Int("hipGraphicsResourceGetMappedPointer: size", *sizeC, err)
-	return *devPtrC, size, err
+	scratch.Free()
+	return devPtr, size, err
 }
 
 // GraphicsUnmapResources calls hipGraphicsUnmapResources.
@@ -6195,10 +6440,11 @@ func (l *Lib) GraphicsUnregisterResource(resource GraphicsResource) error {
 // Export: hipCreateSurfaceObject. Optional.
 func (l *Lib) CreateSurfaceObject(pResDesc *ResourceDesc) (pSurfObject SurfaceObject, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pSurfObjectC := bridge.Out[SurfaceObject](scratch)
 	err = l.Raw().CreateSurfaceObject(pSurfObjectC, pResDesc)
-	return *pSurfObjectC, err
+	pSurfObject = *pSurfObjectC
+	scratch.Free()
+	return pSurfObject, err
 }
 
 // DestroySurfaceObject calls hipDestroySurfaceObject.
@@ -6649,10 +6895,11 @@ func (l *Lib) StreamSynchronizeSpt(stream Stream) error {
 // Export: hipStreamGetPriority_spt. Optional.
 func (l *Lib) StreamGetPrioritySpt(stream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	priorityC := bridge.Out[int32](scratch)
 	err = l.Raw().StreamGetPrioritySpt(stream, priorityC)
-	return int(*priorityC), err
+	priority = int(*priorityC)
+	scratch.Free()
+	return priority, err
 }
 
 // StreamWaitEventSpt calls hipStreamWaitEvent_spt.
@@ -6671,10 +6918,11 @@ func (l *Lib) StreamWaitEventSpt(stream Stream, event Event, flags uint32) error
 // Export: hipStreamGetFlags_spt. Optional.
 func (l *Lib) StreamGetFlagsSpt(stream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagsC := bridge.Out[uint32](scratch)
 	err = l.Raw().StreamGetFlagsSpt(stream, flagsC)
-	return *flagsC, err
+	flags = *flagsC
+	scratch.Free()
+	return flags, err
 }
 
 // StreamAddCallbackSpt calls hipStreamAddCallback_spt.
@@ -6755,10 +7003,11 @@ func (l *Lib) StreamBeginCaptureSpt(stream Stream, mode StreamCaptureMode) error
 // Export: hipStreamEndCapture_spt. Optional.
 func (l *Lib) StreamEndCaptureSpt(stream Stream) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pGraphC := bridge.Out[Graph](scratch)
 	err = l.Raw().StreamEndCaptureSpt(stream, pGraphC)
-	return *pGraphC, err
+	pGraph = *pGraphC
+	scratch.Free()
+	return pGraph, err
 }
 
 // StreamIsCapturingSpt calls hipStreamIsCapturing_spt.
@@ -6768,10 +7017,11 @@ func (l *Lib) StreamEndCaptureSpt(stream Stream) (pGraph Graph, err error) {
 // Export: hipStreamIsCapturing_spt. Optional.
 func (l *Lib) StreamIsCapturingSpt(stream Stream) (pCaptureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturingSpt(stream, pCaptureStatusC)
-	return *pCaptureStatusC, err
+	pCaptureStatus = *pCaptureStatusC
+	scratch.Free()
+	return pCaptureStatus, err
 }
 
 // StreamGetCaptureInfoSpt calls hipStreamGetCaptureInfo_spt.
@@ -6781,11 +7031,13 @@ func (l *Lib) StreamIsCapturingSpt(stream Stream) (pCaptureStatus StreamCaptureS
 // Export: hipStreamGetCaptureInfo_spt. Optional.
 func (l *Lib) StreamGetCaptureInfoSpt(stream Stream) (pCaptureStatus StreamCaptureStatus, pId uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
 	pIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfoSpt(stream, pCaptureStatusC, pIdC)
-	return *pCaptureStatusC, *pIdC, err
+	pCaptureStatus = *pCaptureStatusC
+	pId = *pIdC
+	scratch.Free()
+	return pCaptureStatus, pId, err
 }
 
 // StreamGetCaptureInfoV2Spt calls hipStreamGetCaptureInfo_v2_spt.
@@ -6795,14 +7047,18 @@ func (l *Lib) StreamGetCaptureInfoSpt(stream Stream) (pCaptureStatus StreamCaptu
 // Export: hipStreamGetCaptureInfo_v2_spt. Optional.
 func (l *Lib) StreamGetCaptureInfoV2Spt(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
 	numDependenciesOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfoV2Spt(stream, captureStatusOutC, idOutC, graphOutC, (**GraphNode)(unsafe.Pointer(dependenciesOutC)), numDependenciesOutC)
-	return *captureStatusOutC, *idOutC, *graphOutC, bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC), err
+	captureStatusOut = *captureStatusOutC
+	idOut = *idOutC
+	graphOut = *graphOutC
+	dependenciesOut = bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC)
+	scratch.Free()
+	return captureStatusOut, idOut, graphOut, dependenciesOut, err
 }
 
 // LaunchHostFuncSpt calls hipLaunchHostFunc_spt.
@@ -6823,5 +7079,6 @@ func (l *Lib) LaunchHostFuncSpt(stream Stream, fn func()) (installed *ffi.Callba
 		}
 	}
 	err = l.Raw().LaunchHostFuncSpt(stream, HostFn(installed.Func()), installed.Data())
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }

@@ -11,7 +11,7 @@ var spec = bridge.Spec{
 	Package: "hip",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
 	Linux:   []string{"libamdhip64.so.6"},
 	Windows: []string{"amdhip64_6.dll"},
@@ -507,7 +507,7 @@ const (
 	symLaunchHostFuncSpt
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "hipCreateChannelDesc"},
 	{Name: "hipInit", Required: true},
 	{Name: "hipDriverGetVersion"},

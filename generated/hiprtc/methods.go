@@ -18,7 +18,8 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)
-	return ffi.GoString(resultC2)
+	text = ffi.GoString(resultC2)
+	return text
 }
 
 // Version calls hiprtcVersion.
@@ -28,11 +29,13 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 // Export: hiprtcVersion. Optional.
 func (l *Lib) Version() (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	majorC := bridge.Out[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().Version(majorC, minorC)
-	return int(*majorC), int(*minorC), err
+	major = int(*majorC)
+	minor = int(*minorC)
+	scratch.Free()
+	return major, minor, err
 }
 
 // AddNameExpression calls hiprtcAddNameExpression.
@@ -93,10 +96,11 @@ func (l *Lib) CreateProgram(src string, name string, headers []string, includeNa
 		return prog, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	progC := bridge.Out[Program](scratch)
 	err = l.Raw().CreateProgram(progC, scratch.String(src), scratch.String(name), int32(numHeaders), scratch.Strings(headers), scratch.Strings(includeNames))
-	return *progC, err
+	prog = *progC
+	scratch.Free()
+	return prog, err
 }
 
 // DestroyProgram calls hiprtcDestroyProgram.
@@ -120,10 +124,11 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	loweredNameC := bridge.Out[*byte](scratch)
 	err = l.Raw().GetLoweredName(prog, scratch.String(nameExpression), loweredNameC)
-	return ffi.GoString(*loweredNameC), err
+	loweredName = ffi.GoString(*loweredNameC)
+	scratch.Free()
+	return loweredName, err
 }
 
 // GetProgramLog calls hiprtcGetProgramLog.
@@ -133,7 +138,6 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 // Export: hiprtcGetProgramLog.
 func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	logCLen := bridge.Out[uint64](scratch)
 	var logC []byte
 	err = l.Raw().GetProgramLogSize(prog, logCLen)
@@ -141,7 +145,9 @@ func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 		logC = bridge.Buffer[byte](*logCLen)
 		err = l.Raw().GetProgramLog(prog, bridge.First(logC))
 	}
-	return ffi.Text(logC), err
+	log = ffi.Text(logC)
+	scratch.Free()
+	return log, err
 }
 
 // GetProgramLogSize calls hiprtcGetProgramLogSize.
@@ -151,10 +157,10 @@ func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 // Export: hiprtcGetProgramLogSize.
 func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	logSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetProgramLogSize(prog, logSizeRetC)
 	logSizeRet, err = bridge.Int("hiprtcGetProgramLogSize: logSizeRet", *logSizeRetC, err)
+	scratch.Free()
 	return logSizeRet, err
 }
 
@@ -165,7 +171,6 @@ func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 // Export: hiprtcGetCode.
 func (l *Lib) GetCode(prog Program) (code []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	codeCLen := bridge.Out[uint64](scratch)
 	var codeC []byte
 	err = l.Raw().GetCodeSize(prog, codeCLen)
@@ -173,7 +178,9 @@ func (l *Lib) GetCode(prog Program) (code []byte, err error) {
 		codeC = bridge.Buffer[byte](*codeCLen)
 		err = l.Raw().GetCode(prog, bridge.First(codeC))
 	}
-	return codeC, err
+	code = codeC
+	scratch.Free()
+	return code, err
 }
 
 // GetCodeSize calls hiprtcGetCodeSize.
@@ -183,10 +190,10 @@ func (l *Lib) GetCode(prog Program) (code []byte, err error) {
 // Export: hiprtcGetCodeSize.
 func (l *Lib) GetCodeSize(prog Program) (codeSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	codeSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetCodeSize(prog, codeSizeRetC)
 	codeSizeRet, err = bridge.Int("hiprtcGetCodeSize: codeSizeRet", *codeSizeRetC, err)
+	scratch.Free()
 	return codeSizeRet, err
 }
 
@@ -197,7 +204,6 @@ func (l *Lib) GetCodeSize(prog Program) (codeSizeRet int, err error) {
 // Export: hiprtcGetBitcode. Optional.
 func (l *Lib) GetBitcode(prog Program) (bitcode []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	bitcodeCLen := bridge.Out[uint64](scratch)
 	var bitcodeC []byte
 	err = l.Raw().GetBitcodeSize(prog, bitcodeCLen)
@@ -205,7 +211,9 @@ func (l *Lib) GetBitcode(prog Program) (bitcode []byte, err error) {
 		bitcodeC = bridge.Buffer[byte](*bitcodeCLen)
 		err = l.Raw().GetBitcode(prog, bridge.First(bitcodeC))
 	}
-	return bitcodeC, err
+	bitcode = bitcodeC
+	scratch.Free()
+	return bitcode, err
 }
 
 // GetBitcodeSize calls hiprtcGetBitcodeSize.
@@ -215,10 +223,10 @@ func (l *Lib) GetBitcode(prog Program) (bitcode []byte, err error) {
 // Export: hiprtcGetBitcodeSize. Optional.
 func (l *Lib) GetBitcodeSize(prog Program) (bitcodeSize int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	bitcodeSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetBitcodeSize(prog, bitcodeSizeC)
 	bitcodeSize, err = bridge.Int("hiprtcGetBitcodeSize: bitcodeSize", *bitcodeSizeC, err)
+	scratch.Free()
 	return bitcodeSize, err
 }
 
@@ -236,10 +244,11 @@ func (l *Lib) LinkCreate(optionPtr []HipJitOption, optionValsPptr []ffi.Ptr) (hi
 		return hipLinkStatePtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	hipLinkStatePtrC := bridge.Out[LinkState](scratch)
 	err = l.Raw().LinkCreate(uint32(numOptions), bridge.First(optionPtr), bridge.First(optionValsPptr), hipLinkStatePtrC)
-	return *hipLinkStatePtrC, err
+	hipLinkStatePtr = *hipLinkStatePtrC
+	scratch.Free()
+	return hipLinkStatePtr, err
 }
 
 // LinkAddFile calls hiprtcLinkAddFile.
@@ -292,11 +301,12 @@ func (l *Lib) LinkAddData(hipLinkState LinkState, inputType HipJitInputType, ima
 // Export: hiprtcLinkComplete. Optional.
 func (l *Lib) LinkComplete(hipLinkState LinkState) (binOut []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	binOutC := bridge.Out[ffi.Ptr](scratch)
 	sizeOutC := bridge.Out[uint64](scratch)
 	err = l.Raw().LinkComplete(hipLinkState, binOutC, sizeOutC)
-	return bridge.Clone[byte](*binOutC, *sizeOutC), err
+	binOut = bridge.Clone[byte](*binOutC, *sizeOutC)
+	scratch.Free()
+	return binOut, err
 }
 
 // LinkDestroy calls hiprtcLinkDestroy.

@@ -8,7 +8,7 @@ var spec = bridge.Spec{
 	Package: "hiprtc",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
 	Linux:   []string{"libhiprtc.so.6"},
 	Windows: []string{"hiprtc0604.dll", "hiprtc0602.dll", "hiprtc0601.dll"},
@@ -48,7 +48,7 @@ const (
 	symLinkDestroy
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "hiprtcGetErrorString", Required: true},
 	{Name: "hiprtcVersion"},
 	{Name: "hiprtcAddNameExpression"},

@@ -7,10 +7,9 @@ package hsa
 import "github.com/symgen/symgen/ffi/abi"
 
 func enterExtProgramFinalize(fn, a0, a1, a2 uintptr, a3 ExtControlDirectives, a4, a5, a6 uintptr) uint32 {
-	frame := abi.Frame[[24]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 24},
-		Words:  [24]uintptr{a0, a1, a2, a4, a5, a6},
-	}
+	var frame abi.Frame[[24]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 24}
+	frame.Words = [24]uintptr{a0, a1, a2, a4, a5, a6}
 	abi.Spread(frame.Words[6:], &a3)
 	return abi.Call(&frame.Header)
 }

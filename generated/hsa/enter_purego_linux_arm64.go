@@ -13,9 +13,8 @@ import (
 func enterExtProgramFinalize(fn, a0, a1, a2 uintptr, a3 ExtControlDirectives, a4, a5, a6 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 7},
-		Words:  [8]uintptr{a0, a1, a2, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a3))), a4, a5, a6},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 7}
+	frame.Words = [8]uintptr{a0, a1, a2, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a3))), a4, a5, a6}
 	return abi.Call(&frame.Header)
 }

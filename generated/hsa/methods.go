@@ -18,10 +18,11 @@ func (l *Lib) StatusString(status Status) (statusString string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	statusStringC := bridge.Out[*byte](scratch)
 	err = l.Raw().StatusString(status, statusStringC)
-	return ffi.GoString(*statusStringC), err
+	statusString = ffi.GoString(*statusStringC)
+	scratch.Free()
+	return statusString, err
 }
 
 // Init calls hsa_init.
@@ -49,10 +50,11 @@ func (l *Lib) ShutDown() error {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoVersionMajor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoVersionMajor), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoVersionMinor calls hsa_system_get_info with HSA_SYSTEM_INFO_VERSION_MINOR.
@@ -62,10 +64,11 @@ func (l *Lib) SystemGetInfoVersionMajor() (value uint16, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoVersionMinor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoVersionMinor), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoTimestamp calls hsa_system_get_info with HSA_SYSTEM_INFO_TIMESTAMP.
@@ -75,10 +78,11 @@ func (l *Lib) SystemGetInfoVersionMinor() (value uint16, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoTimestamp() (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoTimestamp), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoTimestampFrequency calls hsa_system_get_info with HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY.
@@ -88,10 +92,11 @@ func (l *Lib) SystemGetInfoTimestamp() (value uint64, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoTimestampFrequency() (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoTimestampFrequency), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoSignalMaxWait calls hsa_system_get_info with HSA_SYSTEM_INFO_SIGNAL_MAX_WAIT.
@@ -101,10 +106,11 @@ func (l *Lib) SystemGetInfoTimestampFrequency() (value uint64, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoSignalMaxWait() (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoSignalMaxWait), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoEndianness calls hsa_system_get_info with HSA_SYSTEM_INFO_ENDIANNESS.
@@ -114,10 +120,11 @@ func (l *Lib) SystemGetInfoSignalMaxWait() (value uint64, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoEndianness() (value Endianness, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Endianness](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoEndianness), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoMachineModel calls hsa_system_get_info with HSA_SYSTEM_INFO_MACHINE_MODEL.
@@ -127,10 +134,11 @@ func (l *Lib) SystemGetInfoEndianness() (value Endianness, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoMachineModel() (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MachineModel](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoMachineModel), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoExtensions calls hsa_system_get_info with HSA_SYSTEM_INFO_EXTENSIONS.
@@ -140,10 +148,11 @@ func (l *Lib) SystemGetInfoMachineModel() (value MachineModel, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoExtensions() (value [128]uint8, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[128]uint8](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoExtensions), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdBuildVersion calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_BUILD_VERSION.
@@ -155,10 +164,11 @@ func (l *Lib) SystemGetInfoAmdBuildVersion() (value string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[*byte](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoBuildVersion), unsafe.Pointer(valueC))
-	return ffi.GoString(*valueC), err
+	value = ffi.GoString(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdSvmSupported calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED.
@@ -168,10 +178,11 @@ func (l *Lib) SystemGetInfoAmdBuildVersion() (value string, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdSvmSupported() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoSvmSupported), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdSvmAccessibleByDefault calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT.
@@ -181,10 +192,11 @@ func (l *Lib) SystemGetInfoAmdSvmSupported() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdSvmAccessibleByDefault() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoSvmAccessibleByDefault), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdMwaitxEnabled calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_MWAITX_ENABLED.
@@ -194,10 +206,11 @@ func (l *Lib) SystemGetInfoAmdSvmAccessibleByDefault() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdMwaitxEnabled() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoMwaitxEnabled), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdDmabufSupported calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_DMABUF_SUPPORTED.
@@ -207,10 +220,11 @@ func (l *Lib) SystemGetInfoAmdMwaitxEnabled() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdDmabufSupported() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoDmabufSupported), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdVirtualMemApiSupported calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_VIRTUAL_MEM_API_SUPPORTED.
@@ -220,10 +234,11 @@ func (l *Lib) SystemGetInfoAmdDmabufSupported() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdVirtualMemApiSupported() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoVirtualMemApiSupported), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdXnackEnabled calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_XNACK_ENABLED.
@@ -233,10 +248,11 @@ func (l *Lib) SystemGetInfoAmdVirtualMemApiSupported() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdXnackEnabled() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoXnackEnabled), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdExtVersionMajor calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_EXT_VERSION_MAJOR.
@@ -246,10 +262,11 @@ func (l *Lib) SystemGetInfoAmdXnackEnabled() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdExtVersionMajor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoExtVersionMajor), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // SystemGetInfoAmdExtVersionMinor calls hsa_system_get_info with HSA_AMD_SYSTEM_INFO_EXT_VERSION_MINOR.
@@ -259,10 +276,11 @@ func (l *Lib) SystemGetInfoAmdExtVersionMajor() (value uint16, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdExtVersionMinor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoExtVersionMinor), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExtensionGetName calls hsa_extension_get_name.
@@ -274,10 +292,11 @@ func (l *Lib) ExtensionGetName(extension Extension) (name string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	nameC := bridge.Out[*byte](scratch)
 	err = l.Raw().ExtensionGetName(uint16(extension), nameC)
-	return ffi.GoString(*nameC), err
+	name = ffi.GoString(*nameC)
+	scratch.Free()
+	return name, err
 }
 
 // SystemExtensionSupported calls hsa_system_extension_supported.
@@ -287,10 +306,11 @@ func (l *Lib) ExtensionGetName(extension Extension) (name string, err error) {
 // Export: hsa_system_extension_supported. Optional.
 func (l *Lib) SystemExtensionSupported(extension Extension, versionMajor uint16, versionMinor uint16) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemExtensionSupported(uint16(extension), versionMajor, versionMinor, resultC)
-	return *resultC, err
+	result = *resultC
+	scratch.Free()
+	return result, err
 }
 
 // SystemMajorExtensionSupported calls hsa_system_major_extension_supported.
@@ -300,11 +320,13 @@ func (l *Lib) SystemExtensionSupported(extension Extension, versionMajor uint16,
 // Export: hsa_system_major_extension_supported. Optional.
 func (l *Lib) SystemMajorExtensionSupported(extension Extension, versionMajor uint16) (versionMinor uint16, result bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	versionMinorC := bridge.Out[uint16](scratch)
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemMajorExtensionSupported(uint16(extension), versionMajor, versionMinorC, resultC)
-	return *versionMinorC, *resultC, err
+	versionMinor = *versionMinorC
+	result = *resultC
+	scratch.Free()
+	return versionMinor, result, err
 }
 
 // SystemGetExtensionTable calls hsa_system_get_extension_table.
@@ -341,10 +363,11 @@ func (l *Lib) SystemGetMajorExtensionTable(extension Extension, versionMajor uin
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoName(agent Agent) (value string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := scratch.Bytes(64)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoName), unsafe.Pointer(bridge.First(valueC)))
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoVendorName calls hsa_agent_get_info with HSA_AGENT_INFO_VENDOR_NAME.
@@ -354,10 +377,11 @@ func (l *Lib) AgentGetInfoName(agent Agent) (value string, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoVendorName(agent Agent) (value string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := scratch.Bytes(64)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoVendorName), unsafe.Pointer(bridge.First(valueC)))
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoFeature calls hsa_agent_get_info with HSA_AGENT_INFO_FEATURE.
@@ -367,10 +391,11 @@ func (l *Lib) AgentGetInfoVendorName(agent Agent) (value string, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoFeature(agent Agent) (value AgentFeature, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AgentFeature](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoFeature), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoMachineModel calls hsa_agent_get_info with HSA_AGENT_INFO_MACHINE_MODEL.
@@ -380,10 +405,11 @@ func (l *Lib) AgentGetInfoFeature(agent Agent) (value AgentFeature, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoMachineModel(agent Agent) (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MachineModel](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoMachineModel), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoProfile calls hsa_agent_get_info with HSA_AGENT_INFO_PROFILE.
@@ -393,10 +419,11 @@ func (l *Lib) AgentGetInfoMachineModel(agent Agent) (value MachineModel, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoProfile(agent Agent) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Profile](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoProfile), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoDefaultFloatRoundingMode calls hsa_agent_get_info with HSA_AGENT_INFO_DEFAULT_FLOAT_ROUNDING_MODE.
@@ -406,10 +433,11 @@ func (l *Lib) AgentGetInfoProfile(agent Agent) (value Profile, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoDefaultFloatRoundingMode(agent Agent) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoWavefrontSize calls hsa_agent_get_info with HSA_AGENT_INFO_WAVEFRONT_SIZE.
@@ -419,10 +447,11 @@ func (l *Lib) AgentGetInfoDefaultFloatRoundingMode(agent Agent) (value DefaultFl
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoWavefrontSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoWavefrontSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoWorkgroupMaxDim calls hsa_agent_get_info with HSA_AGENT_INFO_WORKGROUP_MAX_DIM.
@@ -432,10 +461,11 @@ func (l *Lib) AgentGetInfoWavefrontSize(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoWorkgroupMaxDim(agent Agent) (value [3]uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]uint16](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoWorkgroupMaxDim), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoWorkgroupMaxSize calls hsa_agent_get_info with HSA_AGENT_INFO_WORKGROUP_MAX_SIZE.
@@ -445,10 +475,11 @@ func (l *Lib) AgentGetInfoWorkgroupMaxDim(agent Agent) (value [3]uint16, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoWorkgroupMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoWorkgroupMaxSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoGridMaxDim calls hsa_agent_get_info with HSA_AGENT_INFO_GRID_MAX_DIM.
@@ -458,10 +489,11 @@ func (l *Lib) AgentGetInfoWorkgroupMaxSize(agent Agent) (value uint32, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoGridMaxDim(agent Agent) (value Dim3, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Dim3](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoGridMaxDim), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoGridMaxSize calls hsa_agent_get_info with HSA_AGENT_INFO_GRID_MAX_SIZE.
@@ -471,10 +503,11 @@ func (l *Lib) AgentGetInfoGridMaxDim(agent Agent) (value Dim3, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoGridMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoGridMaxSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoFbarrierMaxSize calls hsa_agent_get_info with HSA_AGENT_INFO_FBARRIER_MAX_SIZE.
@@ -484,10 +517,11 @@ func (l *Lib) AgentGetInfoGridMaxSize(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoFbarrierMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoFbarrierMaxSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoQueuesMax calls hsa_agent_get_info with HSA_AGENT_INFO_QUEUES_MAX.
@@ -497,10 +531,11 @@ func (l *Lib) AgentGetInfoFbarrierMaxSize(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueuesMax(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueuesMax), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoQueueMinSize calls hsa_agent_get_info with HSA_AGENT_INFO_QUEUE_MIN_SIZE.
@@ -510,10 +545,11 @@ func (l *Lib) AgentGetInfoQueuesMax(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueueMinSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueueMinSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoQueueMaxSize calls hsa_agent_get_info with HSA_AGENT_INFO_QUEUE_MAX_SIZE.
@@ -523,10 +559,11 @@ func (l *Lib) AgentGetInfoQueueMinSize(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueueMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueueMaxSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoQueueType calls hsa_agent_get_info with HSA_AGENT_INFO_QUEUE_TYPE.
@@ -536,10 +573,11 @@ func (l *Lib) AgentGetInfoQueueMaxSize(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueueType(agent Agent) (value QueueType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[QueueType](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueueType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoNode calls hsa_agent_get_info with HSA_AGENT_INFO_NODE.
@@ -549,10 +587,11 @@ func (l *Lib) AgentGetInfoQueueType(agent Agent) (value QueueType, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoNode(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoNode), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoDevice calls hsa_agent_get_info with HSA_AGENT_INFO_DEVICE.
@@ -562,10 +601,11 @@ func (l *Lib) AgentGetInfoNode(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoDevice(agent Agent) (value DeviceType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[DeviceType](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoDevice), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoCacheSize calls hsa_agent_get_info with HSA_AGENT_INFO_CACHE_SIZE.
@@ -575,10 +615,11 @@ func (l *Lib) AgentGetInfoDevice(agent Agent) (value DeviceType, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoCacheSize(agent Agent) (value [4]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[4]uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoCacheSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoIsa calls hsa_agent_get_info with HSA_AGENT_INFO_ISA.
@@ -588,10 +629,11 @@ func (l *Lib) AgentGetInfoCacheSize(agent Agent) (value [4]uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoIsa(agent Agent) (value Isa, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Isa](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoIsa), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtensions calls hsa_agent_get_info with HSA_AGENT_INFO_EXTENSIONS.
@@ -601,10 +643,11 @@ func (l *Lib) AgentGetInfoIsa(agent Agent) (value Isa, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtensions(agent Agent) (value [128]uint8, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[128]uint8](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoExtensions), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoVersionMajor calls hsa_agent_get_info with HSA_AGENT_INFO_VERSION_MAJOR.
@@ -614,10 +657,11 @@ func (l *Lib) AgentGetInfoExtensions(agent Agent) (value [128]uint8, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoVersionMajor(agent Agent) (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint16](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoVersionMajor), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoVersionMinor calls hsa_agent_get_info with HSA_AGENT_INFO_VERSION_MINOR.
@@ -627,10 +671,11 @@ func (l *Lib) AgentGetInfoVersionMajor(agent Agent) (value uint16, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoVersionMinor(agent Agent) (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint16](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoVersionMinor), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoBaseProfileDefaultFloatRoundingModes calls hsa_agent_get_info with
@@ -641,10 +686,11 @@ func (l *Lib) AgentGetInfoVersionMinor(agent Agent) (value uint16, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoBaseProfileDefaultFloatRoundingModes(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoBaseProfileDefaultFloatRoundingModes), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoFastF16Operation calls hsa_agent_get_info with HSA_AGENT_INFO_FAST_F16_OPERATION.
@@ -654,10 +700,11 @@ func (l *Lib) AgentGetInfoBaseProfileDefaultFloatRoundingModes(agent Agent) (val
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoFastF16Operation(agent Agent) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoFastF16Operation), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage1DMaxElements calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_1D_MAX_ELEMENTS.
@@ -667,10 +714,11 @@ func (l *Lib) AgentGetInfoFastF16Operation(agent Agent) (value bool, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage1DMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage1DMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage1DaMaxElements calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_1DA_MAX_ELEMENTS.
@@ -680,10 +728,11 @@ func (l *Lib) AgentGetInfoExtImage1DMaxElements(agent Agent) (value uint32, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage1DaMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage1DaMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage1DbMaxElements calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_1DB_MAX_ELEMENTS.
@@ -693,10 +742,11 @@ func (l *Lib) AgentGetInfoExtImage1DaMaxElements(agent Agent) (value uint32, err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage1DbMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage1DbMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage2DMaxElements calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_2D_MAX_ELEMENTS.
@@ -706,10 +756,11 @@ func (l *Lib) AgentGetInfoExtImage1DbMaxElements(agent Agent) (value uint32, err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage2DMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage2DMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage2DaMaxElements calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_2DA_MAX_ELEMENTS.
@@ -719,10 +770,11 @@ func (l *Lib) AgentGetInfoExtImage2DMaxElements(agent Agent) (value [2]uint32, e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage2DaMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage2DaMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage2DdepthMaxElements calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_2DDEPTH_MAX_ELEMENTS.
@@ -732,10 +784,11 @@ func (l *Lib) AgentGetInfoExtImage2DaMaxElements(agent Agent) (value [2]uint32, 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage2DdepthMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage2DdepthMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage2DadepthMaxElements calls hsa_agent_get_info with
@@ -746,10 +799,11 @@ func (l *Lib) AgentGetInfoExtImage2DdepthMaxElements(agent Agent) (value [2]uint
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage2DadepthMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage2DadepthMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImage3DMaxElements calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS.
@@ -759,10 +813,11 @@ func (l *Lib) AgentGetInfoExtImage2DadepthMaxElements(agent Agent) (value [2]uin
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage3DMaxElements(agent Agent) (value [3]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage3DMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImageArrayMaxLayers calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_IMAGE_ARRAY_MAX_LAYERS.
@@ -772,10 +827,11 @@ func (l *Lib) AgentGetInfoExtImage3DMaxElements(agent Agent) (value [3]uint32, e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImageArrayMaxLayers(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImageArrayMaxLayers), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtMaxImageRdHandles calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_MAX_IMAGE_RD_HANDLES.
@@ -785,10 +841,11 @@ func (l *Lib) AgentGetInfoExtImageArrayMaxLayers(agent Agent) (value uint32, err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtMaxImageRdHandles(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoMaxImageRdHandles), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtMaxImageRorwHandles calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES.
@@ -798,10 +855,11 @@ func (l *Lib) AgentGetInfoExtMaxImageRdHandles(agent Agent) (value uint32, err e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtMaxImageRorwHandles(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoMaxImageRorwHandles), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtMaxSamplerHandlers calls hsa_agent_get_info with HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS.
@@ -811,10 +869,11 @@ func (l *Lib) AgentGetInfoExtMaxImageRorwHandles(agent Agent) (value uint32, err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtMaxSamplerHandlers(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoMaxSamplerHandlers), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoExtImageLinearRowPitchAlignment calls hsa_agent_get_info with
@@ -825,10 +884,10 @@ func (l *Lib) AgentGetInfoExtMaxSamplerHandlers(agent Agent) (value uint32, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImageLinearRowPitchAlignment(agent Agent) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImageLinearRowPitchAlignment), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_agent_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -839,10 +898,11 @@ func (l *Lib) AgentGetInfoExtImageLinearRowPitchAlignment(agent Agent) (value in
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdChipId(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoChipId), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdCachelineSize calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_CACHELINE_SIZE.
@@ -852,10 +912,11 @@ func (l *Lib) AgentGetInfoAmdChipId(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdCachelineSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoCachelineSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdComputeUnitCount calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT.
@@ -865,10 +926,11 @@ func (l *Lib) AgentGetInfoAmdCachelineSize(agent Agent) (value uint32, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdComputeUnitCount(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoComputeUnitCount), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdMaxClockFrequency calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY.
@@ -878,10 +940,11 @@ func (l *Lib) AgentGetInfoAmdComputeUnitCount(agent Agent) (value uint32, err er
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMaxClockFrequency(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMaxClockFrequency), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdDriverNodeId calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_DRIVER_NODE_ID.
@@ -891,10 +954,11 @@ func (l *Lib) AgentGetInfoAmdMaxClockFrequency(agent Agent) (value uint32, err e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdDriverNodeId(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoDriverNodeId), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdMaxAddressWatchPoints calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_MAX_ADDRESS_WATCH_POINTS.
@@ -904,10 +968,11 @@ func (l *Lib) AgentGetInfoAmdDriverNodeId(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMaxAddressWatchPoints(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMaxAddressWatchPoints), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdBdfid calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_BDFID.
@@ -917,10 +982,11 @@ func (l *Lib) AgentGetInfoAmdMaxAddressWatchPoints(agent Agent) (value uint32, e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdBdfid(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoBdfid), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdMemoryWidth calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_MEMORY_WIDTH.
@@ -930,10 +996,11 @@ func (l *Lib) AgentGetInfoAmdBdfid(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMemoryWidth(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMemoryWidth), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdMemoryMaxFrequency calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY.
@@ -943,10 +1010,11 @@ func (l *Lib) AgentGetInfoAmdMemoryWidth(agent Agent) (value uint32, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMemoryMaxFrequency(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMemoryMaxFrequency), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdProductName calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_PRODUCT_NAME.
@@ -956,10 +1024,11 @@ func (l *Lib) AgentGetInfoAmdMemoryMaxFrequency(agent Agent) (value uint32, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdProductName(agent Agent) (value string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := scratch.Bytes(64)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoProductName), unsafe.Pointer(bridge.First(valueC)))
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdMaxWavesPerCu calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU.
@@ -969,10 +1038,11 @@ func (l *Lib) AgentGetInfoAmdProductName(agent Agent) (value string, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMaxWavesPerCu(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMaxWavesPerCu), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdNumSimdsPerCu calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU.
@@ -982,10 +1052,11 @@ func (l *Lib) AgentGetInfoAmdMaxWavesPerCu(agent Agent) (value uint32, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumSimdsPerCu(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumSimdsPerCu), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdNumShaderEngines calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_NUM_SHADER_ENGINES.
@@ -995,10 +1066,11 @@ func (l *Lib) AgentGetInfoAmdNumSimdsPerCu(agent Agent) (value uint32, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumShaderEngines(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumShaderEngines), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdNumShaderArraysPerSe calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_NUM_SHADER_ARRAYS_PER_SE.
@@ -1008,10 +1080,11 @@ func (l *Lib) AgentGetInfoAmdNumShaderEngines(agent Agent) (value uint32, err er
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumShaderArraysPerSe(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumShaderArraysPerSe), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdHdpFlush calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_HDP_FLUSH.
@@ -1021,10 +1094,11 @@ func (l *Lib) AgentGetInfoAmdNumShaderArraysPerSe(agent Agent) (value uint32, er
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdHdpFlush(agent Agent) (value AmdHdpFlush, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AmdHdpFlush](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoHdpFlush), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdDomain calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_DOMAIN.
@@ -1034,10 +1108,11 @@ func (l *Lib) AgentGetInfoAmdHdpFlush(agent Agent) (value AmdHdpFlush, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdDomain(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoDomain), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdCooperativeQueues calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES.
@@ -1047,10 +1122,11 @@ func (l *Lib) AgentGetInfoAmdDomain(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdCooperativeQueues(agent Agent) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoCooperativeQueues), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdUuid calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_UUID.
@@ -1060,10 +1136,11 @@ func (l *Lib) AgentGetInfoAmdCooperativeQueues(agent Agent) (value bool, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdUuid(agent Agent) (value string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := scratch.Bytes(21)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoUuid), unsafe.Pointer(bridge.First(valueC)))
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdAsicRevision calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_ASIC_REVISION.
@@ -1073,10 +1150,11 @@ func (l *Lib) AgentGetInfoAmdUuid(agent Agent) (value string, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdAsicRevision(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoAsicRevision), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdSvmDirectHostAccess calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS.
@@ -1086,10 +1164,11 @@ func (l *Lib) AgentGetInfoAmdAsicRevision(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdSvmDirectHostAccess(agent Agent) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoSvmDirectHostAccess), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdCooperativeComputeUnitCount calls hsa_agent_get_info with
@@ -1100,10 +1179,11 @@ func (l *Lib) AgentGetInfoAmdSvmDirectHostAccess(agent Agent) (value bool, err e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdCooperativeComputeUnitCount(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoCooperativeComputeUnitCount), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdMemoryAvail calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_MEMORY_AVAIL.
@@ -1113,10 +1193,11 @@ func (l *Lib) AgentGetInfoAmdCooperativeComputeUnitCount(agent Agent) (value uin
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMemoryAvail(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMemoryAvail), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdTimestampFrequency calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY.
@@ -1126,10 +1207,11 @@ func (l *Lib) AgentGetInfoAmdMemoryAvail(agent Agent) (value uint64, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdTimestampFrequency(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoTimestampFrequency), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdAsicFamilyId calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_ASIC_FAMILY_ID.
@@ -1139,10 +1221,11 @@ func (l *Lib) AgentGetInfoAmdTimestampFrequency(agent Agent) (value uint64, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdAsicFamilyId(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoAsicFamilyId), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdUcodeVersion calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_UCODE_VERSION.
@@ -1152,10 +1235,11 @@ func (l *Lib) AgentGetInfoAmdAsicFamilyId(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdUcodeVersion(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoUcodeVersion), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdSdmaUcodeVersion calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_SDMA_UCODE_VERSION.
@@ -1165,10 +1249,11 @@ func (l *Lib) AgentGetInfoAmdUcodeVersion(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdSdmaUcodeVersion(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoSdmaUcodeVersion), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdNumSdmaEng calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_NUM_SDMA_ENG.
@@ -1178,10 +1263,11 @@ func (l *Lib) AgentGetInfoAmdSdmaUcodeVersion(agent Agent) (value uint32, err er
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumSdmaEng(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumSdmaEng), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdNumSdmaXgmiEng calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_NUM_SDMA_XGMI_ENG.
@@ -1191,10 +1277,11 @@ func (l *Lib) AgentGetInfoAmdNumSdmaEng(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumSdmaXgmiEng(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumSdmaXgmiEng), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdIommuSupport calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_IOMMU_SUPPORT.
@@ -1204,10 +1291,11 @@ func (l *Lib) AgentGetInfoAmdNumSdmaXgmiEng(agent Agent) (value uint32, err erro
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdIommuSupport(agent Agent) (value AmdIommuVersion, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AmdIommuVersion](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoIommuSupport), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdNumXcc calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_NUM_XCC.
@@ -1217,10 +1305,11 @@ func (l *Lib) AgentGetInfoAmdIommuSupport(agent Agent) (value AmdIommuVersion, e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumXcc(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumXcc), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdDriverUid calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_DRIVER_UID.
@@ -1230,10 +1319,11 @@ func (l *Lib) AgentGetInfoAmdNumXcc(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdDriverUid(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoDriverUid), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdNearestCpu calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_NEAREST_CPU.
@@ -1243,10 +1333,11 @@ func (l *Lib) AgentGetInfoAmdDriverUid(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNearestCpu(agent Agent) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Agent](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNearestCpu), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdMemoryProperties calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES.
@@ -1256,10 +1347,11 @@ func (l *Lib) AgentGetInfoAmdNearestCpu(agent Agent) (value Agent, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMemoryProperties(agent Agent) (value [8]uint8, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[8]uint8](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMemoryProperties), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdAqlExtensions calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_AQL_EXTENSIONS.
@@ -1269,10 +1361,11 @@ func (l *Lib) AgentGetInfoAmdMemoryProperties(agent Agent) (value [8]uint8, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdAqlExtensions(agent Agent) (value [8]uint8, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[8]uint8](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoAqlExtensions), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdScratchLimitMax calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_MAX.
@@ -1282,10 +1375,11 @@ func (l *Lib) AgentGetInfoAmdAqlExtensions(agent Agent) (value [8]uint8, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdScratchLimitMax(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoScratchLimitMax), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentGetInfoAmdScratchLimitCurrent calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_CURRENT.
@@ -1295,10 +1389,11 @@ func (l *Lib) AgentGetInfoAmdScratchLimitMax(agent Agent) (value uint64, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdScratchLimitCurrent(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoScratchLimitCurrent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IterateAgents calls hsa_iterate_agents.
@@ -1331,10 +1426,11 @@ func (l *Lib) IterateAgents(callback func(agent Agent) error) (err error) {
 // Export: hsa_agent_get_exception_policies. Optional.
 func (l *Lib) AgentGetExceptionPolicies(agent Agent, profile Profile) (mask uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	maskC := bridge.Out[uint16](scratch)
 	err = l.Raw().AgentGetExceptionPolicies(agent, profile, maskC)
-	return *maskC, err
+	mask = *maskC
+	scratch.Free()
+	return mask, err
 }
 
 // CacheGetInfoNameLength calls hsa_cache_get_info with HSA_CACHE_INFO_NAME_LENGTH.
@@ -1344,10 +1440,11 @@ func (l *Lib) AgentGetExceptionPolicies(agent Agent, profile Profile) (mask uint
 // Export: hsa_cache_get_info. Optional.
 func (l *Lib) CacheGetInfoNameLength(cache Cache) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoNameLength), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CacheGetInfoName calls hsa_cache_get_info with HSA_CACHE_INFO_NAME.
@@ -1359,10 +1456,11 @@ func (l *Lib) CacheGetInfoName(cache Cache) (value string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[*byte](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoName), unsafe.Pointer(valueC))
-	return ffi.GoString(*valueC), err
+	value = ffi.GoString(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // CacheGetInfoLevel calls hsa_cache_get_info with HSA_CACHE_INFO_LEVEL.
@@ -1372,10 +1470,11 @@ func (l *Lib) CacheGetInfoName(cache Cache) (value string, err error) {
 // Export: hsa_cache_get_info. Optional.
 func (l *Lib) CacheGetInfoLevel(cache Cache) (value uint8, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint8](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoLevel), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CacheGetInfoSize calls hsa_cache_get_info with HSA_CACHE_INFO_SIZE.
@@ -1385,10 +1484,11 @@ func (l *Lib) CacheGetInfoLevel(cache Cache) (value uint8, err error) {
 // Export: hsa_cache_get_info. Optional.
 func (l *Lib) CacheGetInfoSize(cache Cache) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentIterateCaches calls hsa_agent_iterate_caches.
@@ -1421,10 +1521,11 @@ func (l *Lib) AgentIterateCaches(agent Agent, callback func(cache Cache) error) 
 // Export: hsa_agent_extension_supported. Optional.
 func (l *Lib) AgentExtensionSupported(extension Extension, agent Agent, versionMajor uint16, versionMinor uint16) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().AgentExtensionSupported(uint16(extension), agent, versionMajor, versionMinor, resultC)
-	return *resultC, err
+	result = *resultC
+	scratch.Free()
+	return result, err
 }
 
 // AgentMajorExtensionSupported calls hsa_agent_major_extension_supported.
@@ -1434,11 +1535,13 @@ func (l *Lib) AgentExtensionSupported(extension Extension, agent Agent, versionM
 // Export: hsa_agent_major_extension_supported. Optional.
 func (l *Lib) AgentMajorExtensionSupported(extension Extension, agent Agent, versionMajor uint16) (versionMinor uint16, result bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	versionMinorC := bridge.Out[uint16](scratch)
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().AgentMajorExtensionSupported(uint16(extension), agent, versionMajor, versionMinorC, resultC)
-	return *versionMinorC, *resultC, err
+	versionMinor = *versionMinorC
+	result = *resultC
+	scratch.Free()
+	return versionMinor, result, err
 }
 
 // SignalCreate calls hsa_signal_create.
@@ -1452,10 +1555,11 @@ func (l *Lib) SignalCreate(initialValue SignalValue, consumers []Agent) (signal 
 		return signal, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	signalC := bridge.Out[Signal](scratch)
 	err = l.Raw().SignalCreate(initialValue, uint32(numConsumers), bridge.First(consumers), signalC)
-	return *signalC, err
+	signal = *signalC
+	scratch.Free()
+	return signal, err
 }
 
 // SignalDestroy calls hsa_signal_destroy.
@@ -1474,7 +1578,8 @@ func (l *Lib) SignalDestroy(signal Signal) error {
 // Export: hsa_signal_load_scacquire. Optional.
 func (l *Lib) SignalLoadScacquire(signal Signal) (result SignalValue) {
 	resultC := l.Raw().SignalLoadScacquire(signal)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalLoadRelaxed calls hsa_signal_load_relaxed.
@@ -1484,7 +1589,8 @@ func (l *Lib) SignalLoadScacquire(signal Signal) (result SignalValue) {
 // Export: hsa_signal_load_relaxed. Optional.
 func (l *Lib) SignalLoadRelaxed(signal Signal) (result SignalValue) {
 	resultC := l.Raw().SignalLoadRelaxed(signal)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalLoadAcquire calls hsa_signal_load_acquire.
@@ -1494,7 +1600,8 @@ func (l *Lib) SignalLoadRelaxed(signal Signal) (result SignalValue) {
 // Export: hsa_signal_load_acquire. Optional.
 func (l *Lib) SignalLoadAcquire(signal Signal) (result SignalValue) {
 	resultC := l.Raw().SignalLoadAcquire(signal)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalStoreRelaxed calls hsa_signal_store_relaxed.
@@ -1549,7 +1656,8 @@ func (l *Lib) SignalSilentStoreScrelease(signal Signal, value SignalValue) {
 // Export: hsa_signal_exchange_scacq_screl. Optional.
 func (l *Lib) SignalExchangeScacqScrel(signal Signal, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalExchangeScacqScrel(signal, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalExchangeAcqRel calls hsa_signal_exchange_acq_rel.
@@ -1559,7 +1667,8 @@ func (l *Lib) SignalExchangeScacqScrel(signal Signal, value SignalValue) (result
 // Export: hsa_signal_exchange_acq_rel. Optional.
 func (l *Lib) SignalExchangeAcqRel(signal Signal, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalExchangeAcqRel(signal, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalExchangeScacquire calls hsa_signal_exchange_scacquire.
@@ -1569,7 +1678,8 @@ func (l *Lib) SignalExchangeAcqRel(signal Signal, value SignalValue) (result Sig
 // Export: hsa_signal_exchange_scacquire. Optional.
 func (l *Lib) SignalExchangeScacquire(signal Signal, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalExchangeScacquire(signal, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalExchangeAcquire calls hsa_signal_exchange_acquire.
@@ -1579,7 +1689,8 @@ func (l *Lib) SignalExchangeScacquire(signal Signal, value SignalValue) (result 
 // Export: hsa_signal_exchange_acquire. Optional.
 func (l *Lib) SignalExchangeAcquire(signal Signal, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalExchangeAcquire(signal, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalExchangeRelaxed calls hsa_signal_exchange_relaxed.
@@ -1589,7 +1700,8 @@ func (l *Lib) SignalExchangeAcquire(signal Signal, value SignalValue) (result Si
 // Export: hsa_signal_exchange_relaxed. Optional.
 func (l *Lib) SignalExchangeRelaxed(signal Signal, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalExchangeRelaxed(signal, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalExchangeScrelease calls hsa_signal_exchange_screlease.
@@ -1599,7 +1711,8 @@ func (l *Lib) SignalExchangeRelaxed(signal Signal, value SignalValue) (result Si
 // Export: hsa_signal_exchange_screlease. Optional.
 func (l *Lib) SignalExchangeScrelease(signal Signal, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalExchangeScrelease(signal, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalExchangeRelease calls hsa_signal_exchange_release.
@@ -1609,7 +1722,8 @@ func (l *Lib) SignalExchangeScrelease(signal Signal, value SignalValue) (result 
 // Export: hsa_signal_exchange_release. Optional.
 func (l *Lib) SignalExchangeRelease(signal Signal, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalExchangeRelease(signal, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalCasScacqScrel calls hsa_signal_cas_scacq_screl.
@@ -1619,7 +1733,8 @@ func (l *Lib) SignalExchangeRelease(signal Signal, value SignalValue) (result Si
 // Export: hsa_signal_cas_scacq_screl. Optional.
 func (l *Lib) SignalCasScacqScrel(signal Signal, expected SignalValue, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalCasScacqScrel(signal, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalCasAcqRel calls hsa_signal_cas_acq_rel.
@@ -1629,7 +1744,8 @@ func (l *Lib) SignalCasScacqScrel(signal Signal, expected SignalValue, value Sig
 // Export: hsa_signal_cas_acq_rel. Optional.
 func (l *Lib) SignalCasAcqRel(signal Signal, expected SignalValue, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalCasAcqRel(signal, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalCasScacquire calls hsa_signal_cas_scacquire.
@@ -1639,7 +1755,8 @@ func (l *Lib) SignalCasAcqRel(signal Signal, expected SignalValue, value SignalV
 // Export: hsa_signal_cas_scacquire. Optional.
 func (l *Lib) SignalCasScacquire(signal Signal, expected SignalValue, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalCasScacquire(signal, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalCasAcquire calls hsa_signal_cas_acquire.
@@ -1649,7 +1766,8 @@ func (l *Lib) SignalCasScacquire(signal Signal, expected SignalValue, value Sign
 // Export: hsa_signal_cas_acquire. Optional.
 func (l *Lib) SignalCasAcquire(signal Signal, expected SignalValue, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalCasAcquire(signal, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalCasRelaxed calls hsa_signal_cas_relaxed.
@@ -1659,7 +1777,8 @@ func (l *Lib) SignalCasAcquire(signal Signal, expected SignalValue, value Signal
 // Export: hsa_signal_cas_relaxed. Optional.
 func (l *Lib) SignalCasRelaxed(signal Signal, expected SignalValue, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalCasRelaxed(signal, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalCasScrelease calls hsa_signal_cas_screlease.
@@ -1669,7 +1788,8 @@ func (l *Lib) SignalCasRelaxed(signal Signal, expected SignalValue, value Signal
 // Export: hsa_signal_cas_screlease. Optional.
 func (l *Lib) SignalCasScrelease(signal Signal, expected SignalValue, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalCasScrelease(signal, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalCasRelease calls hsa_signal_cas_release.
@@ -1679,7 +1799,8 @@ func (l *Lib) SignalCasScrelease(signal Signal, expected SignalValue, value Sign
 // Export: hsa_signal_cas_release. Optional.
 func (l *Lib) SignalCasRelease(signal Signal, expected SignalValue, value SignalValue) (result SignalValue) {
 	resultC := l.Raw().SignalCasRelease(signal, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalAddScacqScrel calls hsa_signal_add_scacq_screl.
@@ -2004,7 +2125,8 @@ func (l *Lib) SignalXorRelease(signal Signal, value SignalValue) {
 // Export: hsa_signal_wait_scacquire. Optional.
 func (l *Lib) SignalWaitScacquire(signal Signal, condition SignalCondition, compareValue SignalValue, timeoutHint uint64, waitStateHint WaitState) (result SignalValue) {
 	resultC := l.Raw().SignalWaitScacquire(signal, condition, compareValue, timeoutHint, waitStateHint)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalWaitRelaxed calls hsa_signal_wait_relaxed.
@@ -2014,7 +2136,8 @@ func (l *Lib) SignalWaitScacquire(signal Signal, condition SignalCondition, comp
 // Export: hsa_signal_wait_relaxed. Optional.
 func (l *Lib) SignalWaitRelaxed(signal Signal, condition SignalCondition, compareValue SignalValue, timeoutHint uint64, waitStateHint WaitState) (result SignalValue) {
 	resultC := l.Raw().SignalWaitRelaxed(signal, condition, compareValue, timeoutHint, waitStateHint)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalWaitAcquire calls hsa_signal_wait_acquire.
@@ -2024,7 +2147,8 @@ func (l *Lib) SignalWaitRelaxed(signal Signal, condition SignalCondition, compar
 // Export: hsa_signal_wait_acquire. Optional.
 func (l *Lib) SignalWaitAcquire(signal Signal, condition SignalCondition, compareValue SignalValue, timeoutHint uint64, waitStateHint WaitState) (result SignalValue) {
 	resultC := l.Raw().SignalWaitAcquire(signal, condition, compareValue, timeoutHint, waitStateHint)
-	return resultC
+	result = resultC
+	return result
 }
 
 // SignalGroupCreate calls hsa_signal_group_create.
@@ -2042,10 +2166,11 @@ func (l *Lib) SignalGroupCreate(signals []Signal, consumers []Agent) (signalGrou
 		return signalGroup, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	signalGroupC := bridge.Out[SignalGroup](scratch)
 	err = l.Raw().SignalGroupCreate(uint32(numSignals), bridge.First(signals), uint32(numConsumers), bridge.First(consumers), signalGroupC)
-	return *signalGroupC, err
+	signalGroup = *signalGroupC
+	scratch.Free()
+	return signalGroup, err
 }
 
 // SignalGroupDestroy calls hsa_signal_group_destroy.
@@ -2066,7 +2191,6 @@ func (l *Lib) SignalGroupDestroy(signalGroup SignalGroup) error {
 // Export: hsa_queue_create. Optional.
 func (l *Lib) QueueCreate(agent Agent, size uint32, typeArg QueueType, callback func(status Status, source *Queue), privateSegmentSize uint32, groupSegmentSize uint32) (installed *ffi.Callback, queue *Queue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	queueC := bridge.Out[*Queue](scratch)
 	if callback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 3}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -2078,7 +2202,10 @@ func (l *Lib) QueueCreate(agent Agent, size uint32, typeArg QueueType, callback 
 		}
 	}
 	err = l.Raw().QueueCreate(agent, size, QueueType32(typeArg), QueueCreateCallback(installed.Func()), installed.Data(), privateSegmentSize, groupSegmentSize, queueC)
-	return bridge.Installed(installed, err), *queueC, err
+	installed = bridge.Installed(installed, err)
+	queue = *queueC
+	scratch.Free()
+	return installed, queue, err
 }
 
 // SoftQueueCreate calls hsa_soft_queue_create.
@@ -2088,10 +2215,11 @@ func (l *Lib) QueueCreate(agent Agent, size uint32, typeArg QueueType, callback 
 // Export: hsa_soft_queue_create. Optional.
 func (l *Lib) SoftQueueCreate(region Region, size uint32, typeArg QueueType, features QueueFeature, doorbellSignal Signal) (queue *Queue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	queueC := bridge.Out[*Queue](scratch)
 	err = l.Raw().SoftQueueCreate(region, size, QueueType32(typeArg), uint32(features), doorbellSignal, queueC)
-	return *queueC, err
+	queue = *queueC
+	scratch.Free()
+	return queue, err
 }
 
 // QueueDestroy calls hsa_queue_destroy.
@@ -2119,7 +2247,8 @@ func (l *Lib) QueueInactivate(queue *Queue) error {
 // Export: hsa_queue_load_read_index_acquire. Optional.
 func (l *Lib) QueueLoadReadIndexAcquire(queue *Queue) (result uint64) {
 	resultC := l.Raw().QueueLoadReadIndexAcquire(queue)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueLoadReadIndexScacquire calls hsa_queue_load_read_index_scacquire.
@@ -2129,7 +2258,8 @@ func (l *Lib) QueueLoadReadIndexAcquire(queue *Queue) (result uint64) {
 // Export: hsa_queue_load_read_index_scacquire. Optional.
 func (l *Lib) QueueLoadReadIndexScacquire(queue *Queue) (result uint64) {
 	resultC := l.Raw().QueueLoadReadIndexScacquire(queue)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueLoadReadIndexRelaxed calls hsa_queue_load_read_index_relaxed.
@@ -2139,7 +2269,8 @@ func (l *Lib) QueueLoadReadIndexScacquire(queue *Queue) (result uint64) {
 // Export: hsa_queue_load_read_index_relaxed. Optional.
 func (l *Lib) QueueLoadReadIndexRelaxed(queue *Queue) (result uint64) {
 	resultC := l.Raw().QueueLoadReadIndexRelaxed(queue)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueLoadWriteIndexAcquire calls hsa_queue_load_write_index_acquire.
@@ -2149,7 +2280,8 @@ func (l *Lib) QueueLoadReadIndexRelaxed(queue *Queue) (result uint64) {
 // Export: hsa_queue_load_write_index_acquire. Optional.
 func (l *Lib) QueueLoadWriteIndexAcquire(queue *Queue) (result uint64) {
 	resultC := l.Raw().QueueLoadWriteIndexAcquire(queue)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueLoadWriteIndexScacquire calls hsa_queue_load_write_index_scacquire.
@@ -2159,7 +2291,8 @@ func (l *Lib) QueueLoadWriteIndexAcquire(queue *Queue) (result uint64) {
 // Export: hsa_queue_load_write_index_scacquire. Optional.
 func (l *Lib) QueueLoadWriteIndexScacquire(queue *Queue) (result uint64) {
 	resultC := l.Raw().QueueLoadWriteIndexScacquire(queue)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueLoadWriteIndexRelaxed calls hsa_queue_load_write_index_relaxed.
@@ -2169,7 +2302,8 @@ func (l *Lib) QueueLoadWriteIndexScacquire(queue *Queue) (result uint64) {
 // Export: hsa_queue_load_write_index_relaxed. Optional.
 func (l *Lib) QueueLoadWriteIndexRelaxed(queue *Queue) (result uint64) {
 	resultC := l.Raw().QueueLoadWriteIndexRelaxed(queue)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueStoreWriteIndexRelaxed calls hsa_queue_store_write_index_relaxed.
@@ -2206,7 +2340,8 @@ func (l *Lib) QueueStoreWriteIndexScrelease(queue *Queue, value uint64) {
 // Export: hsa_queue_cas_write_index_acq_rel. Optional.
 func (l *Lib) QueueCasWriteIndexAcqRel(queue *Queue, expected uint64, value uint64) (result uint64) {
 	resultC := l.Raw().QueueCasWriteIndexAcqRel(queue, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueCasWriteIndexScacqScrel calls hsa_queue_cas_write_index_scacq_screl.
@@ -2216,7 +2351,8 @@ func (l *Lib) QueueCasWriteIndexAcqRel(queue *Queue, expected uint64, value uint
 // Export: hsa_queue_cas_write_index_scacq_screl. Optional.
 func (l *Lib) QueueCasWriteIndexScacqScrel(queue *Queue, expected uint64, value uint64) (result uint64) {
 	resultC := l.Raw().QueueCasWriteIndexScacqScrel(queue, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueCasWriteIndexAcquire calls hsa_queue_cas_write_index_acquire.
@@ -2226,7 +2362,8 @@ func (l *Lib) QueueCasWriteIndexScacqScrel(queue *Queue, expected uint64, value 
 // Export: hsa_queue_cas_write_index_acquire. Optional.
 func (l *Lib) QueueCasWriteIndexAcquire(queue *Queue, expected uint64, value uint64) (result uint64) {
 	resultC := l.Raw().QueueCasWriteIndexAcquire(queue, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueCasWriteIndexScacquire calls hsa_queue_cas_write_index_scacquire.
@@ -2236,7 +2373,8 @@ func (l *Lib) QueueCasWriteIndexAcquire(queue *Queue, expected uint64, value uin
 // Export: hsa_queue_cas_write_index_scacquire. Optional.
 func (l *Lib) QueueCasWriteIndexScacquire(queue *Queue, expected uint64, value uint64) (result uint64) {
 	resultC := l.Raw().QueueCasWriteIndexScacquire(queue, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueCasWriteIndexRelaxed calls hsa_queue_cas_write_index_relaxed.
@@ -2246,7 +2384,8 @@ func (l *Lib) QueueCasWriteIndexScacquire(queue *Queue, expected uint64, value u
 // Export: hsa_queue_cas_write_index_relaxed. Optional.
 func (l *Lib) QueueCasWriteIndexRelaxed(queue *Queue, expected uint64, value uint64) (result uint64) {
 	resultC := l.Raw().QueueCasWriteIndexRelaxed(queue, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueCasWriteIndexRelease calls hsa_queue_cas_write_index_release.
@@ -2256,7 +2395,8 @@ func (l *Lib) QueueCasWriteIndexRelaxed(queue *Queue, expected uint64, value uin
 // Export: hsa_queue_cas_write_index_release. Optional.
 func (l *Lib) QueueCasWriteIndexRelease(queue *Queue, expected uint64, value uint64) (result uint64) {
 	resultC := l.Raw().QueueCasWriteIndexRelease(queue, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueCasWriteIndexScrelease calls hsa_queue_cas_write_index_screlease.
@@ -2266,7 +2406,8 @@ func (l *Lib) QueueCasWriteIndexRelease(queue *Queue, expected uint64, value uin
 // Export: hsa_queue_cas_write_index_screlease. Optional.
 func (l *Lib) QueueCasWriteIndexScrelease(queue *Queue, expected uint64, value uint64) (result uint64) {
 	resultC := l.Raw().QueueCasWriteIndexScrelease(queue, expected, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueAddWriteIndexAcqRel calls hsa_queue_add_write_index_acq_rel.
@@ -2276,7 +2417,8 @@ func (l *Lib) QueueCasWriteIndexScrelease(queue *Queue, expected uint64, value u
 // Export: hsa_queue_add_write_index_acq_rel. Optional.
 func (l *Lib) QueueAddWriteIndexAcqRel(queue *Queue, value uint64) (result uint64) {
 	resultC := l.Raw().QueueAddWriteIndexAcqRel(queue, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueAddWriteIndexScacqScrel calls hsa_queue_add_write_index_scacq_screl.
@@ -2286,7 +2428,8 @@ func (l *Lib) QueueAddWriteIndexAcqRel(queue *Queue, value uint64) (result uint6
 // Export: hsa_queue_add_write_index_scacq_screl. Optional.
 func (l *Lib) QueueAddWriteIndexScacqScrel(queue *Queue, value uint64) (result uint64) {
 	resultC := l.Raw().QueueAddWriteIndexScacqScrel(queue, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueAddWriteIndexAcquire calls hsa_queue_add_write_index_acquire.
@@ -2296,7 +2439,8 @@ func (l *Lib) QueueAddWriteIndexScacqScrel(queue *Queue, value uint64) (result u
 // Export: hsa_queue_add_write_index_acquire. Optional.
 func (l *Lib) QueueAddWriteIndexAcquire(queue *Queue, value uint64) (result uint64) {
 	resultC := l.Raw().QueueAddWriteIndexAcquire(queue, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueAddWriteIndexScacquire calls hsa_queue_add_write_index_scacquire.
@@ -2306,7 +2450,8 @@ func (l *Lib) QueueAddWriteIndexAcquire(queue *Queue, value uint64) (result uint
 // Export: hsa_queue_add_write_index_scacquire. Optional.
 func (l *Lib) QueueAddWriteIndexScacquire(queue *Queue, value uint64) (result uint64) {
 	resultC := l.Raw().QueueAddWriteIndexScacquire(queue, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueAddWriteIndexRelaxed calls hsa_queue_add_write_index_relaxed.
@@ -2316,7 +2461,8 @@ func (l *Lib) QueueAddWriteIndexScacquire(queue *Queue, value uint64) (result ui
 // Export: hsa_queue_add_write_index_relaxed. Optional.
 func (l *Lib) QueueAddWriteIndexRelaxed(queue *Queue, value uint64) (result uint64) {
 	resultC := l.Raw().QueueAddWriteIndexRelaxed(queue, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueAddWriteIndexRelease calls hsa_queue_add_write_index_release.
@@ -2326,7 +2472,8 @@ func (l *Lib) QueueAddWriteIndexRelaxed(queue *Queue, value uint64) (result uint
 // Export: hsa_queue_add_write_index_release. Optional.
 func (l *Lib) QueueAddWriteIndexRelease(queue *Queue, value uint64) (result uint64) {
 	resultC := l.Raw().QueueAddWriteIndexRelease(queue, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueAddWriteIndexScrelease calls hsa_queue_add_write_index_screlease.
@@ -2336,7 +2483,8 @@ func (l *Lib) QueueAddWriteIndexRelease(queue *Queue, value uint64) (result uint
 // Export: hsa_queue_add_write_index_screlease. Optional.
 func (l *Lib) QueueAddWriteIndexScrelease(queue *Queue, value uint64) (result uint64) {
 	resultC := l.Raw().QueueAddWriteIndexScrelease(queue, value)
-	return resultC
+	result = resultC
+	return result
 }
 
 // QueueStoreReadIndexRelaxed calls hsa_queue_store_read_index_relaxed.
@@ -2373,10 +2521,11 @@ func (l *Lib) QueueStoreReadIndexScrelease(queue *Queue, value uint64) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoSegment(region Region) (value RegionSegment, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[RegionSegment](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoSegment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // RegionGetInfoGlobalFlags calls hsa_region_get_info with HSA_REGION_INFO_GLOBAL_FLAGS.
@@ -2386,10 +2535,11 @@ func (l *Lib) RegionGetInfoSegment(region Region) (value RegionSegment, err erro
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoGlobalFlags(region Region) (value RegionGlobalFlag, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[RegionGlobalFlag](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoGlobalFlags), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // RegionGetInfoSize calls hsa_region_get_info with HSA_REGION_INFO_SIZE.
@@ -2399,10 +2549,10 @@ func (l *Lib) RegionGetInfoGlobalFlags(region Region) (value RegionGlobalFlag, e
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoSize(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -2413,10 +2563,10 @@ func (l *Lib) RegionGetInfoSize(region Region) (value int, err error) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAllocMaxSize(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoAllocMaxSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -2427,10 +2577,11 @@ func (l *Lib) RegionGetInfoAllocMaxSize(region Region) (value int, err error) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoRuntimeAllocAllowed(region Region) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoRuntimeAllocAllowed), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // RegionGetInfoRuntimeAllocGranule calls hsa_region_get_info with HSA_REGION_INFO_RUNTIME_ALLOC_GRANULE.
@@ -2440,10 +2591,10 @@ func (l *Lib) RegionGetInfoRuntimeAllocAllowed(region Region) (value bool, err e
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoRuntimeAllocGranule(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoRuntimeAllocGranule), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -2454,10 +2605,10 @@ func (l *Lib) RegionGetInfoRuntimeAllocGranule(region Region) (value int, err er
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoRuntimeAllocAlignment(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoRuntimeAllocAlignment), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -2469,10 +2620,11 @@ func (l *Lib) RegionGetInfoRuntimeAllocAlignment(region Region) (value int, err 
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAllocMaxPrivateWorkgroupSize(region Region) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoAllocMaxPrivateWorkgroupSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // RegionGetInfoAmdHostAccessible calls hsa_region_get_info with HSA_AMD_REGION_INFO_HOST_ACCESSIBLE.
@@ -2482,10 +2634,11 @@ func (l *Lib) RegionGetInfoAllocMaxPrivateWorkgroupSize(region Region) (value ui
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdHostAccessible(region Region) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoHostAccessible), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // RegionGetInfoAmdBase calls hsa_region_get_info with HSA_AMD_REGION_INFO_BASE.
@@ -2495,10 +2648,11 @@ func (l *Lib) RegionGetInfoAmdHostAccessible(region Region) (value bool, err err
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdBase(region Region) (value ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoBase), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // RegionGetInfoAmdBusWidth calls hsa_region_get_info with HSA_AMD_REGION_INFO_BUS_WIDTH.
@@ -2508,10 +2662,11 @@ func (l *Lib) RegionGetInfoAmdBase(region Region) (value ffi.Ptr, err error) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdBusWidth(region Region) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoBusWidth), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // RegionGetInfoAmdMaxClockFrequency calls hsa_region_get_info with HSA_AMD_REGION_INFO_MAX_CLOCK_FREQUENCY.
@@ -2521,10 +2676,11 @@ func (l *Lib) RegionGetInfoAmdBusWidth(region Region) (value uint32, err error) 
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdMaxClockFrequency(region Region) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoMaxClockFrequency), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AgentIterateRegions calls hsa_agent_iterate_regions.
@@ -2560,10 +2716,11 @@ func (l *Lib) MemoryAllocate(region Region, size int) (ptr DevicePtr, err error)
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemoryAllocate(region, uint64(size), ptrC)
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // MemoryFree calls hsa_memory_free.
@@ -2634,10 +2791,11 @@ func (l *Lib) IsaFromName(name string) (isa Isa, err error) {
 		return isa, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	isaC := bridge.Out[Isa](scratch)
 	err = l.Raw().IsaFromName(scratch.String(name), isaC)
-	return *isaC, err
+	isa = *isaC
+	scratch.Free()
+	return isa, err
 }
 
 // AgentIterateIsas calls hsa_agent_iterate_isas.
@@ -2670,10 +2828,11 @@ func (l *Lib) AgentIterateIsas(agent Agent, callback func(isa Isa) error) (err e
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoNameLength(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoNameLength), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoName calls hsa_isa_get_info with HSA_ISA_INFO_NAME.
@@ -2688,7 +2847,8 @@ func (l *Lib) IsaGetInfoName(isa Isa, index uint32) (value string, err error) {
 		valueC = bridge.Buffer[byte](valueCLen)
 		err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoName), index, unsafe.Pointer(bridge.First(valueC)))
 	}
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	return value, err
 }
 
 // IsaGetInfoCallConventionCount calls hsa_isa_get_info with HSA_ISA_INFO_CALL_CONVENTION_COUNT.
@@ -2698,10 +2858,11 @@ func (l *Lib) IsaGetInfoName(isa Isa, index uint32) (value string, err error) {
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoCallConventionCount(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoCallConventionCount), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoCallConventionInfoWavefrontSize calls hsa_isa_get_info with
@@ -2712,10 +2873,11 @@ func (l *Lib) IsaGetInfoCallConventionCount(isa Isa, index uint32) (value uint32
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoCallConventionInfoWavefrontSize(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontSize), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoCallConventionInfoWavefrontsPerComputeUnit calls hsa_isa_get_info with
@@ -2726,10 +2888,11 @@ func (l *Lib) IsaGetInfoCallConventionInfoWavefrontSize(isa Isa, index uint32) (
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoCallConventionInfoWavefrontsPerComputeUnit(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontsPerComputeUnit), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoMachineModels calls hsa_isa_get_info with HSA_ISA_INFO_MACHINE_MODELS.
@@ -2739,10 +2902,11 @@ func (l *Lib) IsaGetInfoCallConventionInfoWavefrontsPerComputeUnit(isa Isa, inde
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoMachineModels(isa Isa, index uint32) (value [2]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]bool](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoMachineModels), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoProfiles calls hsa_isa_get_info with HSA_ISA_INFO_PROFILES.
@@ -2752,10 +2916,11 @@ func (l *Lib) IsaGetInfoMachineModels(isa Isa, index uint32) (value [2]bool, err
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoProfiles(isa Isa, index uint32) (value [2]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]bool](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoProfiles), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoDefaultFloatRoundingModes calls hsa_isa_get_info with HSA_ISA_INFO_DEFAULT_FLOAT_ROUNDING_MODES.
@@ -2765,10 +2930,11 @@ func (l *Lib) IsaGetInfoProfiles(isa Isa, index uint32) (value [2]bool, err erro
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoDefaultFloatRoundingModes(isa Isa, index uint32) (value [3]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]bool](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoDefaultFloatRoundingModes), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoBaseProfileDefaultFloatRoundingModes calls hsa_isa_get_info with
@@ -2779,10 +2945,11 @@ func (l *Lib) IsaGetInfoDefaultFloatRoundingModes(isa Isa, index uint32) (value 
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoBaseProfileDefaultFloatRoundingModes(isa Isa, index uint32) (value [3]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]bool](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoBaseProfileDefaultFloatRoundingModes), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoFastF16Operation calls hsa_isa_get_info with HSA_ISA_INFO_FAST_F16_OPERATION.
@@ -2792,10 +2959,11 @@ func (l *Lib) IsaGetInfoBaseProfileDefaultFloatRoundingModes(isa Isa, index uint
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoFastF16Operation(isa Isa, index uint32) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoFastF16Operation), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoWorkgroupMaxDim calls hsa_isa_get_info with HSA_ISA_INFO_WORKGROUP_MAX_DIM.
@@ -2805,10 +2973,11 @@ func (l *Lib) IsaGetInfoFastF16Operation(isa Isa, index uint32) (value bool, err
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoWorkgroupMaxDim(isa Isa, index uint32) (value [3]uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]uint16](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoWorkgroupMaxDim), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoWorkgroupMaxSize calls hsa_isa_get_info with HSA_ISA_INFO_WORKGROUP_MAX_SIZE.
@@ -2818,10 +2987,11 @@ func (l *Lib) IsaGetInfoWorkgroupMaxDim(isa Isa, index uint32) (value [3]uint16,
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoWorkgroupMaxSize(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoWorkgroupMaxSize), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoGridMaxDim calls hsa_isa_get_info with HSA_ISA_INFO_GRID_MAX_DIM.
@@ -2831,10 +3001,11 @@ func (l *Lib) IsaGetInfoWorkgroupMaxSize(isa Isa, index uint32) (value uint32, e
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoGridMaxDim(isa Isa, index uint32) (value Dim3, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Dim3](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoGridMaxDim), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoGridMaxSize calls hsa_isa_get_info with HSA_ISA_INFO_GRID_MAX_SIZE.
@@ -2844,10 +3015,11 @@ func (l *Lib) IsaGetInfoGridMaxDim(isa Isa, index uint32) (value Dim3, err error
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoGridMaxSize(isa Isa, index uint32) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoGridMaxSize), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoFbarrierMaxSize calls hsa_isa_get_info with HSA_ISA_INFO_FBARRIER_MAX_SIZE.
@@ -2857,10 +3029,11 @@ func (l *Lib) IsaGetInfoGridMaxSize(isa Isa, index uint32) (value uint64, err er
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoFbarrierMaxSize(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoFbarrierMaxSize), index, unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltNameLength calls hsa_isa_get_info_alt with HSA_ISA_INFO_NAME_LENGTH.
@@ -2870,10 +3043,11 @@ func (l *Lib) IsaGetInfoFbarrierMaxSize(isa Isa, index uint32) (value uint32, er
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltNameLength(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoNameLength), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltName calls hsa_isa_get_info_alt with HSA_ISA_INFO_NAME.
@@ -2888,7 +3062,8 @@ func (l *Lib) IsaGetInfoAltName(isa Isa) (value string, err error) {
 		valueC = bridge.Buffer[byte](valueCLen)
 		err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoName), unsafe.Pointer(bridge.First(valueC)))
 	}
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	return value, err
 }
 
 // IsaGetInfoAltCallConventionCount calls hsa_isa_get_info_alt with HSA_ISA_INFO_CALL_CONVENTION_COUNT.
@@ -2898,10 +3073,11 @@ func (l *Lib) IsaGetInfoAltName(isa Isa) (value string, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltCallConventionCount(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoCallConventionCount), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltCallConventionInfoWavefrontSize calls hsa_isa_get_info_alt with
@@ -2912,10 +3088,11 @@ func (l *Lib) IsaGetInfoAltCallConventionCount(isa Isa) (value uint32, err error
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltCallConventionInfoWavefrontSize(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltCallConventionInfoWavefrontsPerComputeUnit calls hsa_isa_get_info_alt with
@@ -2926,10 +3103,11 @@ func (l *Lib) IsaGetInfoAltCallConventionInfoWavefrontSize(isa Isa) (value uint3
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltCallConventionInfoWavefrontsPerComputeUnit(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontsPerComputeUnit), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltMachineModels calls hsa_isa_get_info_alt with HSA_ISA_INFO_MACHINE_MODELS.
@@ -2939,10 +3117,11 @@ func (l *Lib) IsaGetInfoAltCallConventionInfoWavefrontsPerComputeUnit(isa Isa) (
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltMachineModels(isa Isa) (value [2]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]bool](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoMachineModels), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltProfiles calls hsa_isa_get_info_alt with HSA_ISA_INFO_PROFILES.
@@ -2952,10 +3131,11 @@ func (l *Lib) IsaGetInfoAltMachineModels(isa Isa) (value [2]bool, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltProfiles(isa Isa) (value [2]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]bool](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoProfiles), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltDefaultFloatRoundingModes calls hsa_isa_get_info_alt with HSA_ISA_INFO_DEFAULT_FLOAT_ROUNDING_MODES.
@@ -2965,10 +3145,11 @@ func (l *Lib) IsaGetInfoAltProfiles(isa Isa) (value [2]bool, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltDefaultFloatRoundingModes(isa Isa) (value [3]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]bool](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoDefaultFloatRoundingModes), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltBaseProfileDefaultFloatRoundingModes calls hsa_isa_get_info_alt with
@@ -2979,10 +3160,11 @@ func (l *Lib) IsaGetInfoAltDefaultFloatRoundingModes(isa Isa) (value [3]bool, er
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltBaseProfileDefaultFloatRoundingModes(isa Isa) (value [3]bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]bool](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoBaseProfileDefaultFloatRoundingModes), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltFastF16Operation calls hsa_isa_get_info_alt with HSA_ISA_INFO_FAST_F16_OPERATION.
@@ -2992,10 +3174,11 @@ func (l *Lib) IsaGetInfoAltBaseProfileDefaultFloatRoundingModes(isa Isa) (value 
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltFastF16Operation(isa Isa) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoFastF16Operation), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltWorkgroupMaxDim calls hsa_isa_get_info_alt with HSA_ISA_INFO_WORKGROUP_MAX_DIM.
@@ -3005,10 +3188,11 @@ func (l *Lib) IsaGetInfoAltFastF16Operation(isa Isa) (value bool, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltWorkgroupMaxDim(isa Isa) (value [3]uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]uint16](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoWorkgroupMaxDim), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltWorkgroupMaxSize calls hsa_isa_get_info_alt with HSA_ISA_INFO_WORKGROUP_MAX_SIZE.
@@ -3018,10 +3202,11 @@ func (l *Lib) IsaGetInfoAltWorkgroupMaxDim(isa Isa) (value [3]uint16, err error)
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltWorkgroupMaxSize(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoWorkgroupMaxSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltGridMaxDim calls hsa_isa_get_info_alt with HSA_ISA_INFO_GRID_MAX_DIM.
@@ -3031,10 +3216,11 @@ func (l *Lib) IsaGetInfoAltWorkgroupMaxSize(isa Isa) (value uint32, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltGridMaxDim(isa Isa) (value Dim3, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Dim3](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoGridMaxDim), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltGridMaxSize calls hsa_isa_get_info_alt with HSA_ISA_INFO_GRID_MAX_SIZE.
@@ -3044,10 +3230,11 @@ func (l *Lib) IsaGetInfoAltGridMaxDim(isa Isa) (value Dim3, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltGridMaxSize(isa Isa) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoGridMaxSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetInfoAltFbarrierMaxSize calls hsa_isa_get_info_alt with HSA_ISA_INFO_FBARRIER_MAX_SIZE.
@@ -3057,10 +3244,11 @@ func (l *Lib) IsaGetInfoAltGridMaxSize(isa Isa) (value uint64, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltFbarrierMaxSize(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoFbarrierMaxSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaGetExceptionPolicies calls hsa_isa_get_exception_policies.
@@ -3070,10 +3258,11 @@ func (l *Lib) IsaGetInfoAltFbarrierMaxSize(isa Isa) (value uint32, err error) {
 // Export: hsa_isa_get_exception_policies. Optional.
 func (l *Lib) IsaGetExceptionPolicies(isa Isa, profile Profile) (mask uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	maskC := bridge.Out[uint16](scratch)
 	err = l.Raw().IsaGetExceptionPolicies(isa, profile, maskC)
-	return *maskC, err
+	mask = *maskC
+	scratch.Free()
+	return mask, err
 }
 
 // IsaGetRoundMethod calls hsa_isa_get_round_method.
@@ -3083,10 +3272,11 @@ func (l *Lib) IsaGetExceptionPolicies(isa Isa, profile Profile) (mask uint16, er
 // Export: hsa_isa_get_round_method. Optional.
 func (l *Lib) IsaGetRoundMethod(isa Isa, fpType FpType, flushMode FlushMode) (roundMethod RoundMethod, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	roundMethodC := bridge.Out[RoundMethod](scratch)
 	err = l.Raw().IsaGetRoundMethod(isa, fpType, flushMode, roundMethodC)
-	return *roundMethodC, err
+	roundMethod = *roundMethodC
+	scratch.Free()
+	return roundMethod, err
 }
 
 // WavefrontGetInfoSize calls hsa_wavefront_get_info with HSA_WAVEFRONT_INFO_SIZE.
@@ -3096,10 +3286,11 @@ func (l *Lib) IsaGetRoundMethod(isa Isa, fpType FpType, flushMode FlushMode) (ro
 // Export: hsa_wavefront_get_info. Optional.
 func (l *Lib) WavefrontGetInfoSize(wavefront Wavefront) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().WavefrontGetInfo(wavefront, WavefrontInfo(WavefrontInfoSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // IsaIterateWavefronts calls hsa_isa_iterate_wavefronts.
@@ -3132,10 +3323,11 @@ func (l *Lib) IsaIterateWavefronts(isa Isa, callback func(wavefront Wavefront) e
 // Export: hsa_isa_compatible. Optional.
 func (l *Lib) IsaCompatible(codeObjectIsa Isa, agentIsa Isa) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().IsaCompatible(codeObjectIsa, agentIsa, resultC)
-	return *resultC, err
+	result = *resultC
+	scratch.Free()
+	return result, err
 }
 
 // CodeObjectReaderCreateFromFile calls hsa_code_object_reader_create_from_file.
@@ -3145,10 +3337,11 @@ func (l *Lib) IsaCompatible(codeObjectIsa Isa, agentIsa Isa) (result bool, err e
 // Export: hsa_code_object_reader_create_from_file. Optional.
 func (l *Lib) CodeObjectReaderCreateFromFile(file File) (codeObjectReader CodeObjectReader, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	codeObjectReaderC := bridge.Out[CodeObjectReader](scratch)
 	err = l.Raw().CodeObjectReaderCreateFromFile(file, codeObjectReaderC)
-	return *codeObjectReaderC, err
+	codeObjectReader = *codeObjectReaderC
+	scratch.Free()
+	return codeObjectReader, err
 }
 
 // CodeObjectReaderCreateFromMemory calls hsa_code_object_reader_create_from_memory.
@@ -3159,10 +3352,11 @@ func (l *Lib) CodeObjectReaderCreateFromFile(file File) (codeObjectReader CodeOb
 func (l *Lib) CodeObjectReaderCreateFromMemory(codeObject ffi.HostMemory) (codeObjectReader CodeObjectReader, err error) {
 	size := codeObject.Len()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	codeObjectReaderC := bridge.Out[CodeObjectReader](scratch)
 	err = l.Raw().CodeObjectReaderCreateFromMemory(bridge.Pointer(uintptr(codeObject.Ptr())), uint64(size), codeObjectReaderC)
-	return *codeObjectReaderC, err
+	codeObjectReader = *codeObjectReaderC
+	scratch.Free()
+	return codeObjectReader, err
 }
 
 // CodeObjectReaderDestroy calls hsa_code_object_reader_destroy.
@@ -3184,10 +3378,11 @@ func (l *Lib) ExecutableCreate(profile Profile, executableState ExecutableState,
 		return executable, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	executableC := bridge.Out[Executable](scratch)
 	err = l.Raw().ExecutableCreate(profile, executableState, scratch.OptionalString(options), executableC)
-	return *executableC, err
+	executable = *executableC
+	scratch.Free()
+	return executable, err
 }
 
 // ExecutableCreateAlt calls hsa_executable_create_alt.
@@ -3200,10 +3395,11 @@ func (l *Lib) ExecutableCreateAlt(profile Profile, defaultFloatRoundingMode Defa
 		return executable, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	executableC := bridge.Out[Executable](scratch)
 	err = l.Raw().ExecutableCreateAlt(profile, defaultFloatRoundingMode, scratch.OptionalString(options), executableC)
-	return *executableC, err
+	executable = *executableC
+	scratch.Free()
+	return executable, err
 }
 
 // ExecutableDestroy calls hsa_executable_destroy.
@@ -3225,10 +3421,11 @@ func (l *Lib) ExecutableLoadProgramCodeObject(executable Executable, codeObjectR
 		return loadedCodeObject, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	loadedCodeObjectC := bridge.Out[LoadedCodeObject](scratch)
 	err = l.Raw().ExecutableLoadProgramCodeObject(executable, codeObjectReader, scratch.OptionalString(options), loadedCodeObjectC)
-	return *loadedCodeObjectC, err
+	loadedCodeObject = *loadedCodeObjectC
+	scratch.Free()
+	return loadedCodeObject, err
 }
 
 // ExecutableLoadAgentCodeObject calls hsa_executable_load_agent_code_object.
@@ -3241,10 +3438,11 @@ func (l *Lib) ExecutableLoadAgentCodeObject(executable Executable, agent Agent, 
 		return loadedCodeObject, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	loadedCodeObjectC := bridge.Out[LoadedCodeObject](scratch)
 	err = l.Raw().ExecutableLoadAgentCodeObject(executable, agent, codeObjectReader, scratch.OptionalString(options), loadedCodeObjectC)
-	return *loadedCodeObjectC, err
+	loadedCodeObject = *loadedCodeObjectC
+	scratch.Free()
+	return loadedCodeObject, err
 }
 
 // ExecutableFreeze calls hsa_executable_freeze.
@@ -3268,10 +3466,11 @@ func (l *Lib) ExecutableFreeze(executable Executable, options string) error {
 // Export: hsa_executable_get_info. Optional.
 func (l *Lib) ExecutableGetInfoProfile(executable Executable) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Profile](scratch)
 	err = l.Raw().ExecutableGetInfo(executable, ExecutableInfo(ExecutableInfoProfile), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableGetInfoState calls hsa_executable_get_info with HSA_EXECUTABLE_INFO_STATE.
@@ -3281,10 +3480,11 @@ func (l *Lib) ExecutableGetInfoProfile(executable Executable) (value Profile, er
 // Export: hsa_executable_get_info. Optional.
 func (l *Lib) ExecutableGetInfoState(executable Executable) (value ExecutableState, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[ExecutableState](scratch)
 	err = l.Raw().ExecutableGetInfo(executable, ExecutableInfo(ExecutableInfoState), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableGetInfoDefaultFloatRoundingMode calls hsa_executable_get_info with
@@ -3295,10 +3495,11 @@ func (l *Lib) ExecutableGetInfoState(executable Executable) (value ExecutableSta
 // Export: hsa_executable_get_info. Optional.
 func (l *Lib) ExecutableGetInfoDefaultFloatRoundingMode(executable Executable) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().ExecutableGetInfo(executable, ExecutableInfo(ExecutableInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableGlobalVariableDefine calls hsa_executable_global_variable_define.
@@ -3350,10 +3551,11 @@ func (l *Lib) ExecutableReadonlyVariableDefine(executable Executable, agent Agen
 // Export: hsa_executable_validate. Optional.
 func (l *Lib) ExecutableValidate(executable Executable) (result uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resultC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableValidate(executable, resultC)
-	return *resultC, err
+	result = *resultC
+	scratch.Free()
+	return result, err
 }
 
 // ExecutableValidateAlt calls hsa_executable_validate_alt.
@@ -3366,10 +3568,11 @@ func (l *Lib) ExecutableValidateAlt(executable Executable, options string) (resu
 		return result, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resultC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableValidateAlt(executable, scratch.OptionalString(options), resultC)
-	return *resultC, err
+	result = *resultC
+	scratch.Free()
+	return result, err
 }
 
 // ExecutableGetSymbol calls hsa_executable_get_symbol.
@@ -3385,10 +3588,11 @@ func (l *Lib) ExecutableGetSymbol(executable Executable, moduleName string, symb
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	symbolC := bridge.Out[ExecutableSymbol](scratch)
 	err = l.Raw().ExecutableGetSymbol(executable, scratch.OptionalString(moduleName), scratch.String(symbolName), agent, callConvention, symbolC)
-	return *symbolC, err
+	symbol = *symbolC
+	scratch.Free()
+	return symbol, err
 }
 
 // ExecutableGetSymbolByName calls hsa_executable_get_symbol_by_name.
@@ -3401,10 +3605,11 @@ func (l *Lib) ExecutableGetSymbolByName(executable Executable, symbolName string
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	symbolC := bridge.Out[ExecutableSymbol](scratch)
 	err = l.Raw().ExecutableGetSymbolByName(executable, scratch.String(symbolName), agent, symbolC)
-	return *symbolC, err
+	symbol = *symbolC
+	scratch.Free()
+	return symbol, err
 }
 
 // ExecutableSymbolGetInfoType calls hsa_executable_symbol_get_info with HSA_EXECUTABLE_SYMBOL_INFO_TYPE.
@@ -3414,10 +3619,11 @@ func (l *Lib) ExecutableGetSymbolByName(executable Executable, symbolName string
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoType(executableSymbol ExecutableSymbol) (value SymbolKind, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[SymbolKind](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoNameLength calls hsa_executable_symbol_get_info with HSA_EXECUTABLE_SYMBOL_INFO_NAME_LENGTH.
@@ -3427,10 +3633,11 @@ func (l *Lib) ExecutableSymbolGetInfoType(executableSymbol ExecutableSymbol) (va
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoNameLength(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoNameLength), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoName calls hsa_executable_symbol_get_info with HSA_EXECUTABLE_SYMBOL_INFO_NAME.
@@ -3445,7 +3652,8 @@ func (l *Lib) ExecutableSymbolGetInfoName(executableSymbol ExecutableSymbol) (va
 		valueC = bridge.Buffer[byte](valueCLen)
 		err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoName), unsafe.Pointer(bridge.First(valueC)))
 	}
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	return value, err
 }
 
 // ExecutableSymbolGetInfoModuleNameLength calls hsa_executable_symbol_get_info with
@@ -3456,10 +3664,11 @@ func (l *Lib) ExecutableSymbolGetInfoName(executableSymbol ExecutableSymbol) (va
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoModuleNameLength(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoModuleNameLength), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoModuleName calls hsa_executable_symbol_get_info with HSA_EXECUTABLE_SYMBOL_INFO_MODULE_NAME.
@@ -3474,7 +3683,8 @@ func (l *Lib) ExecutableSymbolGetInfoModuleName(executableSymbol ExecutableSymbo
 		valueC = bridge.Buffer[byte](valueCLen)
 		err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoModuleName), unsafe.Pointer(bridge.First(valueC)))
 	}
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	return value, err
 }
 
 // ExecutableSymbolGetInfoLinkage calls hsa_executable_symbol_get_info with HSA_EXECUTABLE_SYMBOL_INFO_LINKAGE.
@@ -3484,10 +3694,11 @@ func (l *Lib) ExecutableSymbolGetInfoModuleName(executableSymbol ExecutableSymbo
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoLinkage(executableSymbol ExecutableSymbol) (value SymbolLinkage, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[SymbolLinkage](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoLinkage), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoVariableAllocation calls hsa_executable_symbol_get_info with
@@ -3498,10 +3709,11 @@ func (l *Lib) ExecutableSymbolGetInfoLinkage(executableSymbol ExecutableSymbol) 
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableAllocation(executableSymbol ExecutableSymbol) (value VariableAllocation, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[VariableAllocation](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableAllocation), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoVariableSegment calls hsa_executable_symbol_get_info with
@@ -3512,10 +3724,11 @@ func (l *Lib) ExecutableSymbolGetInfoVariableAllocation(executableSymbol Executa
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableSegment(executableSymbol ExecutableSymbol) (value VariableSegment, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[VariableSegment](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableSegment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoVariableAlignment calls hsa_executable_symbol_get_info with
@@ -3526,10 +3739,11 @@ func (l *Lib) ExecutableSymbolGetInfoVariableSegment(executableSymbol Executable
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableAlignment(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableAlignment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoVariableSize calls hsa_executable_symbol_get_info with
@@ -3540,10 +3754,11 @@ func (l *Lib) ExecutableSymbolGetInfoVariableAlignment(executableSymbol Executab
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoVariableIsConst calls hsa_executable_symbol_get_info with
@@ -3554,10 +3769,11 @@ func (l *Lib) ExecutableSymbolGetInfoVariableSize(executableSymbol ExecutableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableIsConst(executableSymbol ExecutableSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableIsConst), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoKernelKernargSegmentSize calls hsa_executable_symbol_get_info with
@@ -3568,10 +3784,11 @@ func (l *Lib) ExecutableSymbolGetInfoVariableIsConst(executableSymbol Executable
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelKernargSegmentSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoKernelKernargSegmentAlignment calls hsa_executable_symbol_get_info with
@@ -3582,10 +3799,11 @@ func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentSize(executableSymbol E
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentAlignment(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelKernargSegmentAlignment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoKernelGroupSegmentSize calls hsa_executable_symbol_get_info with
@@ -3596,10 +3814,11 @@ func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentAlignment(executableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelGroupSegmentSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelGroupSegmentSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoKernelPrivateSegmentSize calls hsa_executable_symbol_get_info with
@@ -3610,10 +3829,11 @@ func (l *Lib) ExecutableSymbolGetInfoKernelGroupSegmentSize(executableSymbol Exe
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelPrivateSegmentSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelPrivateSegmentSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoKernelDynamicCallstack calls hsa_executable_symbol_get_info with
@@ -3624,10 +3844,11 @@ func (l *Lib) ExecutableSymbolGetInfoKernelPrivateSegmentSize(executableSymbol E
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelDynamicCallstack(executableSymbol ExecutableSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelDynamicCallstack), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoIndirectFunctionCallConvention calls hsa_executable_symbol_get_info with
@@ -3638,10 +3859,11 @@ func (l *Lib) ExecutableSymbolGetInfoKernelDynamicCallstack(executableSymbol Exe
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoIndirectFunctionCallConvention(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoIndirectFunctionCallConvention), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoIsDefinition calls hsa_executable_symbol_get_info with
@@ -3652,10 +3874,11 @@ func (l *Lib) ExecutableSymbolGetInfoIndirectFunctionCallConvention(executableSy
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoIsDefinition(executableSymbol ExecutableSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoIsDefinition), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoKernelCallConvention calls hsa_executable_symbol_get_info with
@@ -3666,10 +3889,11 @@ func (l *Lib) ExecutableSymbolGetInfoIsDefinition(executableSymbol ExecutableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelCallConvention(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelCallConvention), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoAgent calls hsa_executable_symbol_get_info with HSA_EXECUTABLE_SYMBOL_INFO_AGENT.
@@ -3679,10 +3903,11 @@ func (l *Lib) ExecutableSymbolGetInfoKernelCallConvention(executableSymbol Execu
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoAgent(executableSymbol ExecutableSymbol) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Agent](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoAgent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoVariableAddress calls hsa_executable_symbol_get_info with
@@ -3693,10 +3918,11 @@ func (l *Lib) ExecutableSymbolGetInfoAgent(executableSymbol ExecutableSymbol) (v
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableAddress(executableSymbol ExecutableSymbol) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableAddress), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoKernelObject calls hsa_executable_symbol_get_info with
@@ -3707,10 +3933,11 @@ func (l *Lib) ExecutableSymbolGetInfoVariableAddress(executableSymbol Executable
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelObject(executableSymbol ExecutableSymbol) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelObject), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableSymbolGetInfoIndirectFunctionObject calls hsa_executable_symbol_get_info with
@@ -3721,10 +3948,11 @@ func (l *Lib) ExecutableSymbolGetInfoKernelObject(executableSymbol ExecutableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoIndirectFunctionObject(executableSymbol ExecutableSymbol) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoIndirectFunctionObject), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableIterateSymbols calls hsa_executable_iterate_symbols.
@@ -3808,7 +4036,6 @@ func (l *Lib) CodeObjectSerialize(codeObject CodeObject, allocCallback func(size
 		return serializedCodeObject, serializedCodeObjectSize, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	serializedCodeObjectC := bridge.Out[ffi.Ptr](scratch)
 	serializedCodeObjectSizeC := bridge.Out[uint64](scratch)
 	var allocCallbackC *ffi.Callback
@@ -3823,8 +4050,10 @@ func (l *Lib) CodeObjectSerialize(codeObject CodeObject, allocCallback func(size
 	defer allocCallbackC.Release()
 	err = l.Raw().CodeObjectSerialize(codeObject, CodeObjectSerializeAllocCallback(allocCallbackC.Func()), callbackData, scratch.OptionalString(options), serializedCodeObjectC, serializedCodeObjectSizeC)
 	err = bridge.Finish(allocCallbackC, err)
+	serializedCodeObject = *serializedCodeObjectC
 	serializedCodeObjectSize, err = bridge.Int("hsa_code_object_serialize: serializedCodeObjectSize", *serializedCodeObjectSizeC, err)
-	return *serializedCodeObjectC, serializedCodeObjectSize, err
+	scratch.Free()
+	return serializedCodeObject, serializedCodeObjectSize, err
 }
 
 // CodeObjectDeserialize calls hsa_code_object_deserialize.
@@ -3838,10 +4067,11 @@ func (l *Lib) CodeObjectDeserialize(serializedCodeObject []byte, options string)
 		return codeObject, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	codeObjectC := bridge.Out[CodeObject](scratch)
 	err = l.Raw().CodeObjectDeserialize(unsafe.Pointer(scratch.Image(serializedCodeObject)), uint64(serializedCodeObjectSize), scratch.OptionalString(options), codeObjectC)
-	return *codeObjectC, err
+	codeObject = *codeObjectC
+	scratch.Free()
+	return codeObject, err
 }
 
 // CodeObjectDestroy calls hsa_code_object_destroy.
@@ -3860,10 +4090,11 @@ func (l *Lib) CodeObjectDestroy(codeObject CodeObject) error {
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoVersion(codeObject CodeObject) (value string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := scratch.Bytes(64)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoVersion), unsafe.Pointer(bridge.First(valueC)))
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	scratch.Free()
+	return value, err
 }
 
 // CodeObjectGetInfoType calls hsa_code_object_get_info with HSA_CODE_OBJECT_INFO_TYPE.
@@ -3873,10 +4104,11 @@ func (l *Lib) CodeObjectGetInfoVersion(codeObject CodeObject) (value string, err
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoType(codeObject CodeObject) (value CodeObjectType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[CodeObjectType](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeObjectGetInfoIsa calls hsa_code_object_get_info with HSA_CODE_OBJECT_INFO_ISA.
@@ -3886,10 +4118,11 @@ func (l *Lib) CodeObjectGetInfoType(codeObject CodeObject) (value CodeObjectType
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoIsa(codeObject CodeObject) (value Isa, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Isa](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoIsa), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeObjectGetInfoMachineModel calls hsa_code_object_get_info with HSA_CODE_OBJECT_INFO_MACHINE_MODEL.
@@ -3899,10 +4132,11 @@ func (l *Lib) CodeObjectGetInfoIsa(codeObject CodeObject) (value Isa, err error)
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoMachineModel(codeObject CodeObject) (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MachineModel](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoMachineModel), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeObjectGetInfoProfile calls hsa_code_object_get_info with HSA_CODE_OBJECT_INFO_PROFILE.
@@ -3912,10 +4146,11 @@ func (l *Lib) CodeObjectGetInfoMachineModel(codeObject CodeObject) (value Machin
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoProfile(codeObject CodeObject) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Profile](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoProfile), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeObjectGetInfoDefaultFloatRoundingMode calls hsa_code_object_get_info with
@@ -3926,10 +4161,11 @@ func (l *Lib) CodeObjectGetInfoProfile(codeObject CodeObject) (value Profile, er
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoDefaultFloatRoundingMode(codeObject CodeObject) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExecutableLoadCodeObject calls hsa_executable_load_code_object.
@@ -3956,10 +4192,11 @@ func (l *Lib) CodeObjectGetSymbol(codeObject CodeObject, symbolName string) (sym
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	symbolC := bridge.Out[CodeSymbol](scratch)
 	err = l.Raw().CodeObjectGetSymbol(codeObject, scratch.String(symbolName), symbolC)
-	return *symbolC, err
+	symbol = *symbolC
+	scratch.Free()
+	return symbol, err
 }
 
 // CodeObjectGetSymbolFromName calls hsa_code_object_get_symbol_from_name.
@@ -3975,10 +4212,11 @@ func (l *Lib) CodeObjectGetSymbolFromName(codeObject CodeObject, moduleName stri
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	symbolC := bridge.Out[CodeSymbol](scratch)
 	err = l.Raw().CodeObjectGetSymbolFromName(codeObject, scratch.OptionalString(moduleName), scratch.String(symbolName), symbolC)
-	return *symbolC, err
+	symbol = *symbolC
+	scratch.Free()
+	return symbol, err
 }
 
 // CodeSymbolGetInfoType calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_TYPE.
@@ -3988,10 +4226,11 @@ func (l *Lib) CodeObjectGetSymbolFromName(codeObject CodeObject, moduleName stri
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoType(codeSymbol CodeSymbol) (value SymbolKind, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[SymbolKind](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoNameLength calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_NAME_LENGTH.
@@ -4001,10 +4240,11 @@ func (l *Lib) CodeSymbolGetInfoType(codeSymbol CodeSymbol) (value SymbolKind, er
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoNameLength(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoNameLength), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoName calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_NAME.
@@ -4019,7 +4259,8 @@ func (l *Lib) CodeSymbolGetInfoName(codeSymbol CodeSymbol) (value string, err er
 		valueC = bridge.Buffer[byte](valueCLen)
 		err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoName), unsafe.Pointer(bridge.First(valueC)))
 	}
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	return value, err
 }
 
 // CodeSymbolGetInfoModuleNameLength calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_MODULE_NAME_LENGTH.
@@ -4029,10 +4270,11 @@ func (l *Lib) CodeSymbolGetInfoName(codeSymbol CodeSymbol) (value string, err er
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoModuleNameLength(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoModuleNameLength), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoModuleName calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_MODULE_NAME.
@@ -4047,7 +4289,8 @@ func (l *Lib) CodeSymbolGetInfoModuleName(codeSymbol CodeSymbol) (value string, 
 		valueC = bridge.Buffer[byte](valueCLen)
 		err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoModuleName), unsafe.Pointer(bridge.First(valueC)))
 	}
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	return value, err
 }
 
 // CodeSymbolGetInfoLinkage calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_LINKAGE.
@@ -4057,10 +4300,11 @@ func (l *Lib) CodeSymbolGetInfoModuleName(codeSymbol CodeSymbol) (value string, 
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoLinkage(codeSymbol CodeSymbol) (value SymbolLinkage, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[SymbolLinkage](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoLinkage), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoVariableAllocation calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_VARIABLE_ALLOCATION.
@@ -4070,10 +4314,11 @@ func (l *Lib) CodeSymbolGetInfoLinkage(codeSymbol CodeSymbol) (value SymbolLinka
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableAllocation(codeSymbol CodeSymbol) (value VariableAllocation, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[VariableAllocation](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableAllocation), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoVariableSegment calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_VARIABLE_SEGMENT.
@@ -4083,10 +4328,11 @@ func (l *Lib) CodeSymbolGetInfoVariableAllocation(codeSymbol CodeSymbol) (value 
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableSegment(codeSymbol CodeSymbol) (value VariableSegment, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[VariableSegment](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableSegment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoVariableAlignment calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_VARIABLE_ALIGNMENT.
@@ -4096,10 +4342,11 @@ func (l *Lib) CodeSymbolGetInfoVariableSegment(codeSymbol CodeSymbol) (value Var
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableAlignment(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableAlignment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoVariableSize calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_VARIABLE_SIZE.
@@ -4109,10 +4356,11 @@ func (l *Lib) CodeSymbolGetInfoVariableAlignment(codeSymbol CodeSymbol) (value u
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoVariableIsConst calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_VARIABLE_IS_CONST.
@@ -4122,10 +4370,11 @@ func (l *Lib) CodeSymbolGetInfoVariableSize(codeSymbol CodeSymbol) (value uint32
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableIsConst(codeSymbol CodeSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableIsConst), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoKernelKernargSegmentSize calls hsa_code_symbol_get_info with
@@ -4136,10 +4385,11 @@ func (l *Lib) CodeSymbolGetInfoVariableIsConst(codeSymbol CodeSymbol) (value boo
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelKernargSegmentSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoKernelKernargSegmentAlignment calls hsa_code_symbol_get_info with
@@ -4150,10 +4400,11 @@ func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentSize(codeSymbol CodeSymbol) (
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentAlignment(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelKernargSegmentAlignment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoKernelGroupSegmentSize calls hsa_code_symbol_get_info with
@@ -4164,10 +4415,11 @@ func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentAlignment(codeSymbol CodeSymb
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelGroupSegmentSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelGroupSegmentSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoKernelPrivateSegmentSize calls hsa_code_symbol_get_info with
@@ -4178,10 +4430,11 @@ func (l *Lib) CodeSymbolGetInfoKernelGroupSegmentSize(codeSymbol CodeSymbol) (va
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelPrivateSegmentSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelPrivateSegmentSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoKernelDynamicCallstack calls hsa_code_symbol_get_info with
@@ -4192,10 +4445,11 @@ func (l *Lib) CodeSymbolGetInfoKernelPrivateSegmentSize(codeSymbol CodeSymbol) (
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelDynamicCallstack(codeSymbol CodeSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelDynamicCallstack), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoIndirectFunctionCallConvention calls hsa_code_symbol_get_info with
@@ -4206,10 +4460,11 @@ func (l *Lib) CodeSymbolGetInfoKernelDynamicCallstack(codeSymbol CodeSymbol) (va
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoIndirectFunctionCallConvention(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoIndirectFunctionCallConvention), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoIsDefinition calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_IS_DEFINITION.
@@ -4219,10 +4474,11 @@ func (l *Lib) CodeSymbolGetInfoIndirectFunctionCallConvention(codeSymbol CodeSym
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoIsDefinition(codeSymbol CodeSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoIsDefinition), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoKernelCallConvention calls hsa_code_symbol_get_info with
@@ -4233,10 +4489,11 @@ func (l *Lib) CodeSymbolGetInfoIsDefinition(codeSymbol CodeSymbol) (value bool, 
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelCallConvention(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelCallConvention), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeSymbolGetInfoKernelWavefrontSize calls hsa_code_symbol_get_info with HSA_CODE_SYMBOL_INFO_KERNEL_WAVEFRONT_SIZE.
@@ -4246,10 +4503,11 @@ func (l *Lib) CodeSymbolGetInfoKernelCallConvention(codeSymbol CodeSymbol) (valu
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelWavefrontSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelWavefrontSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CodeObjectIterateSymbols calls hsa_code_object_iterate_symbols.
@@ -4282,10 +4540,11 @@ func (l *Lib) CodeObjectIterateSymbols(codeObject CodeObject, callback func(code
 // Export: hsa_ext_image_get_capability. Optional.
 func (l *Lib) ExtImageGetCapability(agent Agent, geometry ExtImageGeometry, imageFormat *ExtImageFormat) (capabilityMask uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	capabilityMaskC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExtImageGetCapability(agent, geometry, imageFormat, capabilityMaskC)
-	return *capabilityMaskC, err
+	capabilityMask = *capabilityMaskC
+	scratch.Free()
+	return capabilityMask, err
 }
 
 // ExtImageGetCapabilityWithLayout calls hsa_ext_image_get_capability_with_layout.
@@ -4295,10 +4554,11 @@ func (l *Lib) ExtImageGetCapability(agent Agent, geometry ExtImageGeometry, imag
 // Export: hsa_ext_image_get_capability_with_layout. Optional.
 func (l *Lib) ExtImageGetCapabilityWithLayout(agent Agent, geometry ExtImageGeometry, imageFormat *ExtImageFormat, imageDataLayout ExtImageDataLayout) (capabilityMask uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	capabilityMaskC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExtImageGetCapabilityWithLayout(agent, geometry, imageFormat, imageDataLayout, capabilityMaskC)
-	return *capabilityMaskC, err
+	capabilityMask = *capabilityMaskC
+	scratch.Free()
+	return capabilityMask, err
 }
 
 // ExtImageDataGetInfo calls hsa_ext_image_data_get_info.
@@ -4308,10 +4568,11 @@ func (l *Lib) ExtImageGetCapabilityWithLayout(agent Agent, geometry ExtImageGeom
 // Export: hsa_ext_image_data_get_info. Optional.
 func (l *Lib) ExtImageDataGetInfo(agent Agent, imageDescriptor *ExtImageDescriptor, accessPermission AccessPermission) (imageDataInfo ExtImageDataInfo, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	imageDataInfoC := bridge.Out[ExtImageDataInfo](scratch)
 	err = l.Raw().ExtImageDataGetInfo(agent, imageDescriptor, accessPermission, imageDataInfoC)
-	return *imageDataInfoC, err
+	imageDataInfo = *imageDataInfoC
+	scratch.Free()
+	return imageDataInfo, err
 }
 
 // ExtImageDataGetInfoWithLayout calls hsa_ext_image_data_get_info_with_layout.
@@ -4327,10 +4588,11 @@ func (l *Lib) ExtImageDataGetInfoWithLayout(agent Agent, imageDescriptor *ExtIma
 		return imageDataInfo, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	imageDataInfoC := bridge.Out[ExtImageDataInfo](scratch)
 	err = l.Raw().ExtImageDataGetInfoWithLayout(agent, imageDescriptor, accessPermission, imageDataLayout, uint64(imageDataRowPitch), uint64(imageDataSlicePitch), imageDataInfoC)
-	return *imageDataInfoC, err
+	imageDataInfo = *imageDataInfoC
+	scratch.Free()
+	return imageDataInfo, err
 }
 
 // ExtImageCreate calls hsa_ext_image_create.
@@ -4340,10 +4602,11 @@ func (l *Lib) ExtImageDataGetInfoWithLayout(agent Agent, imageDescriptor *ExtIma
 // Export: hsa_ext_image_create. Optional.
 func (l *Lib) ExtImageCreate(agent Agent, imageDescriptor *ExtImageDescriptor, imageData ffi.StableMemory, accessPermission AccessPermission) (image ExtImage, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	imageC := bridge.Out[ExtImage](scratch)
 	err = l.Raw().ExtImageCreate(agent, imageDescriptor, bridge.MemoryAddress(imageData), accessPermission, imageC)
-	return *imageC, err
+	image = *imageC
+	scratch.Free()
+	return image, err
 }
 
 // ExtImageCreateWithLayout calls hsa_ext_image_create_with_layout.
@@ -4359,10 +4622,11 @@ func (l *Lib) ExtImageCreateWithLayout(agent Agent, imageDescriptor *ExtImageDes
 		return image, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	imageC := bridge.Out[ExtImage](scratch)
 	err = l.Raw().ExtImageCreateWithLayout(agent, imageDescriptor, bridge.MemoryAddress(imageData), accessPermission, imageDataLayout, uint64(imageDataRowPitch), uint64(imageDataSlicePitch), imageC)
-	return *imageC, err
+	image = *imageC
+	scratch.Free()
+	return image, err
 }
 
 // ExtImageDestroy calls hsa_ext_image_destroy.
@@ -4402,10 +4666,11 @@ func (l *Lib) ExtImageClear(agent Agent, image ExtImage, data []byte, imageRegio
 // Export: hsa_ext_sampler_create. Optional.
 func (l *Lib) ExtSamplerCreate(agent Agent, samplerDescriptor *ExtSamplerDescriptor) (sampler ExtSampler, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	samplerC := bridge.Out[ExtSampler](scratch)
 	err = l.Raw().ExtSamplerCreate(agent, samplerDescriptor, samplerC)
-	return *samplerC, err
+	sampler = *samplerC
+	scratch.Free()
+	return sampler, err
 }
 
 // ExtSamplerCreateV2 calls hsa_ext_sampler_create_v2.
@@ -4415,10 +4680,11 @@ func (l *Lib) ExtSamplerCreate(agent Agent, samplerDescriptor *ExtSamplerDescrip
 // Export: hsa_ext_sampler_create_v2. Optional.
 func (l *Lib) ExtSamplerCreateV2(agent Agent, samplerDescriptor *ExtSamplerDescriptorV2) (sampler ExtSampler, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	samplerC := bridge.Out[ExtSampler](scratch)
 	err = l.Raw().ExtSamplerCreateV2(agent, samplerDescriptor, samplerC)
-	return *samplerC, err
+	sampler = *samplerC
+	scratch.Free()
+	return sampler, err
 }
 
 // ExtSamplerDestroy calls hsa_ext_sampler_destroy.
@@ -4471,7 +4737,6 @@ func (l *Lib) VenAmdPcsCreate(agent Agent, method VenAmdPcsMethodKind, units Ven
 		return installed, pcSampling, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pcSamplingC := bridge.Out[VenAmdPcs](scratch)
 	if dataReadyCallback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 5, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -4483,7 +4748,10 @@ func (l *Lib) VenAmdPcsCreate(agent Agent, method VenAmdPcsMethodKind, units Ven
 		}
 	}
 	err = l.Raw().VenAmdPcsCreate(agent, method, units, uint64(interval), uint64(latency), uint64(bufferSize), VenAmdPcsDataReadyCallback(installed.Func()), installed.Data(), pcSamplingC)
-	return bridge.Installed(installed, err), *pcSamplingC, err
+	installed = bridge.Installed(installed, err)
+	pcSampling = *pcSamplingC
+	scratch.Free()
+	return installed, pcSampling, err
 }
 
 // VenAmdPcsCreateFromId calls hsa_ven_amd_pcs_create_from_id.
@@ -4504,7 +4772,6 @@ func (l *Lib) VenAmdPcsCreateFromId(pcsId uint32, agent Agent, method VenAmdPcsM
 		return installed, pcSampling, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	pcSamplingC := bridge.Out[VenAmdPcs](scratch)
 	if dataReadyCallback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 5, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -4516,7 +4783,10 @@ func (l *Lib) VenAmdPcsCreateFromId(pcsId uint32, agent Agent, method VenAmdPcsM
 		}
 	}
 	err = l.Raw().VenAmdPcsCreateFromId(pcsId, agent, method, units, uint64(interval), uint64(latency), uint64(bufferSize), VenAmdPcsDataReadyCallback(installed.Func()), installed.Data(), pcSamplingC)
-	return bridge.Installed(installed, err), *pcSamplingC, err
+	installed = bridge.Installed(installed, err)
+	pcSampling = *pcSamplingC
+	scratch.Free()
+	return installed, pcSampling, err
 }
 
 // VenAmdPcsDestroy calls hsa_ven_amd_pcs_destroy.
@@ -4562,10 +4832,11 @@ func (l *Lib) VenAmdPcsFlush(pcSampling VenAmdPcs) error {
 // Export: hsa_amd_coherency_get_type. Optional.
 func (l *Lib) AmdCoherencyGetType(agent Agent) (typeArg AmdCoherencyType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	typeArgC := bridge.Out[AmdCoherencyType](scratch)
 	err = l.Raw().AmdCoherencyGetType(agent, typeArgC)
-	return *typeArgC, err
+	typeArg = *typeArgC
+	scratch.Free()
+	return typeArg, err
 }
 
 // AmdCoherencySetType calls hsa_amd_coherency_set_type.
@@ -4605,10 +4876,11 @@ func (l *Lib) AmdProfilingAsyncCopyEnable(enable bool) error {
 // Export: hsa_amd_profiling_get_dispatch_time. Optional.
 func (l *Lib) AmdProfilingGetDispatchTime(agent Agent, signal Signal) (time AmdProfilingDispatchTime, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	timeC := bridge.Out[AmdProfilingDispatchTime](scratch)
 	err = l.Raw().AmdProfilingGetDispatchTime(agent, signal, timeC)
-	return *timeC, err
+	time = *timeC
+	scratch.Free()
+	return time, err
 }
 
 // AmdProfilingGetAsyncCopyTime calls hsa_amd_profiling_get_async_copy_time.
@@ -4618,10 +4890,11 @@ func (l *Lib) AmdProfilingGetDispatchTime(agent Agent, signal Signal) (time AmdP
 // Export: hsa_amd_profiling_get_async_copy_time. Optional.
 func (l *Lib) AmdProfilingGetAsyncCopyTime(signal Signal) (time AmdProfilingAsyncCopyTime, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	timeC := bridge.Out[AmdProfilingAsyncCopyTime](scratch)
 	err = l.Raw().AmdProfilingGetAsyncCopyTime(signal, timeC)
-	return *timeC, err
+	time = *timeC
+	scratch.Free()
+	return time, err
 }
 
 // AmdProfilingConvertTickToSystemDomain calls hsa_amd_profiling_convert_tick_to_system_domain.
@@ -4631,10 +4904,11 @@ func (l *Lib) AmdProfilingGetAsyncCopyTime(signal Signal) (time AmdProfilingAsyn
 // Export: hsa_amd_profiling_convert_tick_to_system_domain. Optional.
 func (l *Lib) AmdProfilingConvertTickToSystemDomain(agent Agent, agentTick uint64) (systemTick uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	systemTickC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdProfilingConvertTickToSystemDomain(agent, agentTick, systemTickC)
-	return *systemTickC, err
+	systemTick = *systemTickC
+	scratch.Free()
+	return systemTick, err
 }
 
 // AmdSignalCreate calls hsa_amd_signal_create.
@@ -4648,10 +4922,11 @@ func (l *Lib) AmdSignalCreate(initialValue SignalValue, consumers []Agent, attri
 		return signal, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	signalC := bridge.Out[Signal](scratch)
 	err = l.Raw().AmdSignalCreate(initialValue, uint32(numConsumers), bridge.First(consumers), uint64(attributes), signalC)
-	return *signalC, err
+	signal = *signalC
+	scratch.Free()
+	return signal, err
 }
 
 // AmdSignalValuePointer calls hsa_amd_signal_value_pointer.
@@ -4661,10 +4936,11 @@ func (l *Lib) AmdSignalCreate(initialValue SignalValue, consumers []Agent, attri
 // Export: hsa_amd_signal_value_pointer. Optional.
 func (l *Lib) AmdSignalValuePointer(signal Signal) (valuePtr *SignalValue, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valuePtrC := bridge.Out[*SignalValue](scratch)
 	err = l.Raw().AmdSignalValuePointer(signal, valuePtrC)
-	return *valuePtrC, err
+	valuePtr = *valuePtrC
+	scratch.Free()
+	return valuePtr, err
 }
 
 // AmdSignalAsyncHandler calls hsa_amd_signal_async_handler.
@@ -4684,7 +4960,8 @@ func (l *Lib) AmdSignalAsyncHandler(signal Signal, cond SignalCondition, value S
 		}
 	}
 	err = l.Raw().AmdSignalAsyncHandler(signal, cond, value, AmdSignalHandler(installed.Func()), installed.Data())
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // AmdSignalWaitAll calls hsa_amd_signal_wait_all.
@@ -4700,7 +4977,9 @@ func (l *Lib) AmdSignalWaitAll(signals []Signal, conds []SignalCondition, values
 	bridge.Must(bridge.CheckCount("hsa_amd_signal_wait_all: satisfyingValues", signalCount))
 	satisfyingValuesC := bridge.Buffer[SignalValue](signalCount)
 	resultC := l.Raw().AmdSignalWaitAll(uint32(signalCount), bridge.First(signals), bridge.First(conds), bridge.First(values), timeoutHint, waitHint, bridge.First(satisfyingValuesC))
-	return satisfyingValuesC, resultC
+	satisfyingValues = satisfyingValuesC
+	result = resultC
+	return satisfyingValues, result
 }
 
 // AmdSignalWaitAny calls hsa_amd_signal_wait_any.
@@ -4717,7 +4996,9 @@ func (l *Lib) AmdSignalWaitAny(signals []Signal, conds []SignalCondition, values
 	defer scratch.Free()
 	satisfyingValueC := bridge.Out[SignalValue](scratch)
 	resultC := l.Raw().AmdSignalWaitAny(uint32(signalCount), bridge.First(signals), bridge.First(conds), bridge.First(values), timeoutHint, waitHint, satisfyingValueC)
-	return *satisfyingValueC, resultC
+	satisfyingValue = *satisfyingValueC
+	result = resultC
+	return satisfyingValue, result
 }
 
 // AmdAsyncFunction calls hsa_amd_async_function.
@@ -4750,10 +5031,11 @@ func (l *Lib) AmdAsyncFunction(callback func()) (err error) {
 // Export: hsa_amd_image_create. Optional.
 func (l *Lib) AmdImageCreate(agent Agent, imageDescriptor *ExtImageDescriptor, imageLayout ffi.Ptr, imageData ffi.StableMemory, accessPermission AccessPermission) (image ExtImage, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	imageC := bridge.Out[ExtImage](scratch)
 	err = l.Raw().AmdImageCreate(agent, imageDescriptor, imageLayout, bridge.MemoryAddress(imageData), accessPermission, imageC)
-	return *imageC, err
+	image = *imageC
+	scratch.Free()
+	return image, err
 }
 
 // AmdImageGetInfoMaxDim1DMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4764,10 +5046,11 @@ func (l *Lib) AmdImageCreate(agent Agent, imageDescriptor *ExtImageDescriptor, i
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim1DMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage1DMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDim1DaMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4778,10 +5061,11 @@ func (l *Lib) AmdImageGetInfoMaxDim1DMaxElements(agent Agent) (value uint32, err
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim1DaMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage1DaMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDim1DbMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4792,10 +5076,11 @@ func (l *Lib) AmdImageGetInfoMaxDim1DaMaxElements(agent Agent) (value uint32, er
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim1DbMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage1DbMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDim2DMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4806,10 +5091,11 @@ func (l *Lib) AmdImageGetInfoMaxDim1DbMaxElements(agent Agent) (value uint32, er
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim2DMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage2DMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDim2DaMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4820,10 +5106,11 @@ func (l *Lib) AmdImageGetInfoMaxDim2DMaxElements(agent Agent) (value [2]uint32, 
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim2DaMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage2DaMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDim2DdepthMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4834,10 +5121,11 @@ func (l *Lib) AmdImageGetInfoMaxDim2DaMaxElements(agent Agent) (value [2]uint32,
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim2DdepthMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage2DdepthMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDim2DadepthMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4848,10 +5136,11 @@ func (l *Lib) AmdImageGetInfoMaxDim2DdepthMaxElements(agent Agent) (value [2]uin
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim2DadepthMaxElements(agent Agent) (value [2]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[2]uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage2DadepthMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDim3DMaxElements calls hsa_amd_image_get_info_max_dim with
@@ -4862,10 +5151,11 @@ func (l *Lib) AmdImageGetInfoMaxDim2DadepthMaxElements(agent Agent) (value [2]ui
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim3DMaxElements(agent Agent) (value [3]uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[[3]uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage3DMaxElements), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdImageGetInfoMaxDimArrayMaxLayers calls hsa_amd_image_get_info_max_dim with
@@ -4876,10 +5166,11 @@ func (l *Lib) AmdImageGetInfoMaxDim3DMaxElements(agent Agent) (value [3]uint32, 
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDimArrayMaxLayers(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImageArrayMaxLayers), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdQueueCuSetMask calls hsa_amd_queue_cu_set_mask.
@@ -4907,7 +5198,8 @@ func (l *Lib) AmdQueueCuGetMask(queue *Queue, numCuMaskCount uint32) (cuMask []u
 	}
 	cuMaskC := bridge.Buffer[uint32](bridge.Div(bridge.Size(numCuMaskCount), 32))
 	err = l.Raw().AmdQueueCuGetMask(queue, numCuMaskCount, bridge.First(cuMaskC))
-	return cuMaskC, err
+	cuMask = cuMaskC
+	return cuMask, err
 }
 
 // AmdMemoryPoolGetInfoSegment calls hsa_amd_memory_pool_get_info with HSA_AMD_MEMORY_POOL_INFO_SEGMENT.
@@ -4917,10 +5209,11 @@ func (l *Lib) AmdQueueCuGetMask(queue *Queue, numCuMaskCount uint32) (cuMask []u
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoSegment(memoryPool AmdMemoryPool) (value AmdSegment, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AmdSegment](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoSegment), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdMemoryPoolGetInfoGlobalFlags calls hsa_amd_memory_pool_get_info with HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS.
@@ -4930,10 +5223,11 @@ func (l *Lib) AmdMemoryPoolGetInfoSegment(memoryPool AmdMemoryPool) (value AmdSe
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoGlobalFlags(memoryPool AmdMemoryPool) (value AmdMemoryPoolGlobalFlag, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AmdMemoryPoolGlobalFlag](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoGlobalFlags), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdMemoryPoolGetInfoSize calls hsa_amd_memory_pool_get_info with HSA_AMD_MEMORY_POOL_INFO_SIZE.
@@ -4943,10 +5237,10 @@ func (l *Lib) AmdMemoryPoolGetInfoGlobalFlags(memoryPool AmdMemoryPool) (value A
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoSize(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -4958,10 +5252,11 @@ func (l *Lib) AmdMemoryPoolGetInfoSize(memoryPool AmdMemoryPool) (value int, err
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAllowed(memoryPool AmdMemoryPool) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocAllowed), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdMemoryPoolGetInfoRuntimeAllocGranule calls hsa_amd_memory_pool_get_info with
@@ -4972,10 +5267,10 @@ func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAllowed(memoryPool AmdMemoryPool) 
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocGranule(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocGranule), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -4987,10 +5282,10 @@ func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocGranule(memoryPool AmdMemoryPool) 
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAlignment(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocAlignment), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -5002,10 +5297,11 @@ func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAlignment(memoryPool AmdMemoryPool
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoAccessibleByAll(memoryPool AmdMemoryPool) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[bool](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoAccessibleByAll), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdMemoryPoolGetInfoAllocMaxSize calls hsa_amd_memory_pool_get_info with HSA_AMD_MEMORY_POOL_INFO_ALLOC_MAX_SIZE.
@@ -5015,10 +5311,10 @@ func (l *Lib) AmdMemoryPoolGetInfoAccessibleByAll(memoryPool AmdMemoryPool) (val
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoAllocMaxSize(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoAllocMaxSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -5029,10 +5325,11 @@ func (l *Lib) AmdMemoryPoolGetInfoAllocMaxSize(memoryPool AmdMemoryPool) (value 
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoLocation(memoryPool AmdMemoryPool) (value AmdMemoryPoolLocation, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AmdMemoryPoolLocation](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoLocation), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdMemoryPoolGetInfoRuntimeAllocRecGranule calls hsa_amd_memory_pool_get_info with
@@ -5043,10 +5340,10 @@ func (l *Lib) AmdMemoryPoolGetInfoLocation(memoryPool AmdMemoryPool) (value AmdM
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocRecGranule(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocRecGranule), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
+	scratch.Free()
 	return value, err
 }
 
@@ -5083,10 +5380,11 @@ func (l *Lib) AmdMemoryPoolAllocate(memoryPool AmdMemoryPool, size int, flags Am
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().AmdMemoryPoolAllocate(memoryPool, uint64(size), uint32(flags), ptrC)
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // AmdMemoryPoolFree calls hsa_amd_memory_pool_free.
@@ -5149,10 +5447,11 @@ func (l *Lib) AmdMemoryAsyncCopyOnEngine(dst ffi.StableMemory, dstAgent Agent, s
 // Export: hsa_amd_memory_copy_engine_status. Optional.
 func (l *Lib) AmdMemoryCopyEngineStatus(dstAgent Agent, srcAgent Agent) (engineIdsMask uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	engineIdsMaskC := bridge.Out[uint32](scratch)
 	err = l.Raw().AmdMemoryCopyEngineStatus(dstAgent, srcAgent, engineIdsMaskC)
-	return *engineIdsMaskC, err
+	engineIdsMask = *engineIdsMaskC
+	scratch.Free()
+	return engineIdsMask, err
 }
 
 // AmdMemoryAsyncCopyRect calls hsa_amd_memory_async_copy_rect.
@@ -5175,10 +5474,11 @@ func (l *Lib) AmdMemoryAsyncCopyRect(dst *PitchedPtr, dstOffset *Dim3, src *Pitc
 // Export: hsa_amd_agent_memory_pool_get_info. Optional.
 func (l *Lib) AmdAgentMemoryPoolGetInfoAccess(agent Agent, memoryPool AmdMemoryPool) (value AmdMemoryPoolAccess, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AmdMemoryPoolAccess](scratch)
 	err = l.Raw().AmdAgentMemoryPoolGetInfo(agent, memoryPool, AmdAgentMemoryPoolInfo(AmdAgentMemoryPoolInfoAccess), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdAgentMemoryPoolGetInfoNumLinkHops calls hsa_amd_agent_memory_pool_get_info with
@@ -5189,10 +5489,11 @@ func (l *Lib) AmdAgentMemoryPoolGetInfoAccess(agent Agent, memoryPool AmdMemoryP
 // Export: hsa_amd_agent_memory_pool_get_info. Optional.
 func (l *Lib) AmdAgentMemoryPoolGetInfoNumLinkHops(agent Agent, memoryPool AmdMemoryPool) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().AmdAgentMemoryPoolGetInfo(agent, memoryPool, AmdAgentMemoryPoolInfo(AmdAgentMemoryPoolInfoNumLinkHops), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdAgentMemoryPoolGetInfoLinkInfo calls hsa_amd_agent_memory_pool_get_info with
@@ -5203,10 +5504,11 @@ func (l *Lib) AmdAgentMemoryPoolGetInfoNumLinkHops(agent Agent, memoryPool AmdMe
 // Export: hsa_amd_agent_memory_pool_get_info. Optional.
 func (l *Lib) AmdAgentMemoryPoolGetInfoLinkInfo(agent Agent, memoryPool AmdMemoryPool) (value AmdMemoryPoolLinkInfo, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[AmdMemoryPoolLinkInfo](scratch)
 	err = l.Raw().AmdAgentMemoryPoolGetInfo(agent, memoryPool, AmdAgentMemoryPoolInfo(AmdAgentMemoryPoolInfoLinkInfo), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdAgentsAllowAccess calls hsa_amd_agents_allow_access.
@@ -5229,10 +5531,11 @@ func (l *Lib) AmdAgentsAllowAccess(agents []Agent, ptr DevicePtr) error {
 // Export: hsa_amd_memory_pool_can_migrate. Optional.
 func (l *Lib) AmdMemoryPoolCanMigrate(srcMemoryPool AmdMemoryPool, dstMemoryPool AmdMemoryPool) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().AmdMemoryPoolCanMigrate(srcMemoryPool, dstMemoryPool, resultC)
-	return *resultC, err
+	result = *resultC
+	scratch.Free()
+	return result, err
 }
 
 // AmdMemoryMigrate calls hsa_amd_memory_migrate.
@@ -5256,10 +5559,11 @@ func (l *Lib) AmdMemoryLock(hostPtr ffi.HostMemory, agents []Agent) (agentPtr De
 		return agentPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	agentPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().AmdMemoryLock(bridge.Pointer(uintptr(hostPtr.Ptr())), uint64(size), bridge.First(agents), int32(numAgent), agentPtrC)
-	return *agentPtrC, err
+	agentPtr = *agentPtrC
+	scratch.Free()
+	return agentPtr, err
 }
 
 // AmdMemoryLockToPool calls hsa_amd_memory_lock_to_pool.
@@ -5274,10 +5578,11 @@ func (l *Lib) AmdMemoryLockToPool(hostPtr ffi.HostMemory, agents []Agent, pool A
 		return agentPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	agentPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().AmdMemoryLockToPool(bridge.Pointer(uintptr(hostPtr.Ptr())), uint64(size), bridge.First(agents), int32(numAgent), pool, flags, agentPtrC)
-	return *agentPtrC, err
+	agentPtr = *agentPtrC
+	scratch.Free()
+	return agentPtr, err
 }
 
 // AmdMemoryUnlock calls hsa_amd_memory_unlock.
@@ -5319,15 +5624,17 @@ func (l *Lib) AmdInteropMapBuffer(agents []Agent, interopHandle int, flags uint3
 		return size, ptr, metadataSize, metadata, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sizeC := bridge.Out[uint64](scratch)
 	ptrC := bridge.Out[DevicePtr](scratch)
 	metadataSizeC := bridge.Out[uint64](scratch)
 	metadataC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().AmdInteropMapBuffer(uint32(numAgents), bridge.First(agents), int32(interopHandle), flags, sizeC, ptrC, metadataSizeC, metadataC)
 	size, err = bridge.Int("hsa_amd_interop_map_buffer: size", *sizeC, err)
+	ptr = *ptrC
 	metadataSize, err = bridge.Int("hsa_amd_interop_map_buffer: metadataSize", *metadataSizeC, err)
-	return size, *ptrC, metadataSize, *metadataC, err
+	metadata = *metadataC
+	scratch.Free()
+	return size, ptr, metadataSize, metadata, err
 }
 
 // AmdInteropUnmapBuffer calls hsa_amd_interop_unmap_buffer.
@@ -5368,10 +5675,11 @@ func (l *Lib) AmdIpcMemoryCreate(ptr DevicePtr, lenArg int) (handle AmdIpcMemory
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[AmdIpcMemory](scratch)
 	err = l.Raw().AmdIpcMemoryCreate(ptr, uint64(lenArg), handleC)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // AmdIpcMemoryAttach calls hsa_amd_ipc_memory_attach.
@@ -5388,10 +5696,11 @@ func (l *Lib) AmdIpcMemoryAttach(handle *AmdIpcMemory, lenArg int, mappingAgents
 		return mappedPtr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	mappedPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().AmdIpcMemoryAttach(handle, uint64(lenArg), uint32(numAgents), bridge.First(mappingAgents), mappedPtrC)
-	return *mappedPtrC, err
+	mappedPtr = *mappedPtrC
+	scratch.Free()
+	return mappedPtr, err
 }
 
 // AmdIpcMemoryDetach calls hsa_amd_ipc_memory_detach.
@@ -5410,10 +5719,11 @@ func (l *Lib) AmdIpcMemoryDetach(mappedPtr DevicePtr) error {
 // Export: hsa_amd_ipc_signal_create. Optional.
 func (l *Lib) AmdIpcSignalCreate(signal Signal) (handle AmdIpcMemory, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[AmdIpcMemory](scratch)
 	err = l.Raw().AmdIpcSignalCreate(signal, handleC)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // AmdIpcSignalAttach calls hsa_amd_ipc_signal_attach.
@@ -5423,10 +5733,11 @@ func (l *Lib) AmdIpcSignalCreate(signal Signal) (handle AmdIpcMemory, err error)
 // Export: hsa_amd_ipc_signal_attach. Optional.
 func (l *Lib) AmdIpcSignalAttach(handle *AmdIpcMemory) (signal Signal, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	signalC := bridge.Out[Signal](scratch)
 	err = l.Raw().AmdIpcSignalAttach(handle, signalC)
-	return *signalC, err
+	signal = *signalC
+	scratch.Free()
+	return signal, err
 }
 
 // AmdRegisterSystemEventHandler calls hsa_amd_register_system_event_handler.
@@ -5446,7 +5757,8 @@ func (l *Lib) AmdRegisterSystemEventHandler(callback func(event *AmdEvent) error
 		}
 	}
 	err = l.Raw().AmdRegisterSystemEventHandler(AmdSystemEventCallback(installed.Func()), installed.Data())
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // AmdQueueSetPriority calls hsa_amd_queue_set_priority.
@@ -5558,11 +5870,13 @@ func (l *Lib) AmdSpmRelease(preferredAgent Agent) error {
 func (l *Lib) AmdSpmSetDestBuffer(preferredAgent Agent, timeout *uint32, dest ffi.HostMemory) (sizeCopied uint32, isDataLoss bool, err error) {
 	sizeInBytes := dest.Len()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sizeCopiedC := bridge.Out[uint32](scratch)
 	isDataLossC := bridge.Out[bool](scratch)
 	err = l.Raw().AmdSpmSetDestBuffer(preferredAgent, uint64(sizeInBytes), timeout, sizeCopiedC, bridge.Pointer(uintptr(dest.Ptr())), isDataLossC)
-	return *sizeCopiedC, *isDataLossC, err
+	sizeCopied = *sizeCopiedC
+	isDataLoss = *isDataLossC
+	scratch.Free()
+	return sizeCopied, isDataLoss, err
 }
 
 // AmdPortableExportDmabuf calls hsa_amd_portable_export_dmabuf.
@@ -5575,11 +5889,13 @@ func (l *Lib) AmdPortableExportDmabuf(ptr DevicePtr, size int) (dmabuf int, offs
 		return dmabuf, offset, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dmabufC := bridge.Out[int32](scratch)
 	offsetC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdPortableExportDmabuf(ptr, uint64(size), dmabufC, offsetC)
-	return int(*dmabufC), *offsetC, err
+	dmabuf = int(*dmabufC)
+	offset = *offsetC
+	scratch.Free()
+	return dmabuf, offset, err
 }
 
 // AmdPortableCloseDmabuf calls hsa_amd_portable_close_dmabuf.
@@ -5604,10 +5920,11 @@ func (l *Lib) AmdVmemAddressReserve(size int, address uint64, flags uint64) (va 
 		return va, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	vaC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().AmdVmemAddressReserve(vaC, uint64(size), address, flags)
-	return *vaC, err
+	va = *vaC
+	scratch.Free()
+	return va, err
 }
 
 // AmdVmemAddressReserveAlign calls hsa_amd_vmem_address_reserve_align.
@@ -5620,10 +5937,11 @@ func (l *Lib) AmdVmemAddressReserveAlign(size int, address uint64, alignment uin
 		return va, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	vaC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().AmdVmemAddressReserveAlign(vaC, uint64(size), address, alignment, flags)
-	return *vaC, err
+	va = *vaC
+	scratch.Free()
+	return va, err
 }
 
 // AmdVmemAddressFree calls hsa_amd_vmem_address_free.
@@ -5648,10 +5966,11 @@ func (l *Lib) AmdVmemHandleCreate(pool AmdMemoryPool, size int, typeArg AmdMemor
 		return memoryHandle, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memoryHandleC := bridge.Out[AmdVmemAllocHandle](scratch)
 	err = l.Raw().AmdVmemHandleCreate(pool, uint64(size), typeArg, flags, memoryHandleC)
-	return *memoryHandleC, err
+	memoryHandle = *memoryHandleC
+	scratch.Free()
+	return memoryHandle, err
 }
 
 // AmdVmemHandleRelease calls hsa_amd_vmem_handle_release.
@@ -5710,10 +6029,11 @@ func (l *Lib) AmdVmemSetAccess(va DevicePtr, size int, desc []AmdMemoryAccessDes
 // Export: hsa_amd_vmem_get_access. Optional.
 func (l *Lib) AmdVmemGetAccess(va DevicePtr, agentHandle Agent) (perms AccessPermission, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	permsC := bridge.Out[AccessPermission](scratch)
 	err = l.Raw().AmdVmemGetAccess(va, permsC, agentHandle)
-	return *permsC, err
+	perms = *permsC
+	scratch.Free()
+	return perms, err
 }
 
 // AmdVmemExportShareableHandle calls hsa_amd_vmem_export_shareable_handle.
@@ -5723,10 +6043,11 @@ func (l *Lib) AmdVmemGetAccess(va DevicePtr, agentHandle Agent) (perms AccessPer
 // Export: hsa_amd_vmem_export_shareable_handle. Optional.
 func (l *Lib) AmdVmemExportShareableHandle(handle AmdVmemAllocHandle, flags uint64) (dmabufFd int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	dmabufFdC := bridge.Out[int32](scratch)
 	err = l.Raw().AmdVmemExportShareableHandle(dmabufFdC, handle, flags)
-	return int(*dmabufFdC), err
+	dmabufFd = int(*dmabufFdC)
+	scratch.Free()
+	return dmabufFd, err
 }
 
 // AmdVmemImportShareableHandle calls hsa_amd_vmem_import_shareable_handle.
@@ -5739,10 +6060,11 @@ func (l *Lib) AmdVmemImportShareableHandle(dmabufFd int) (handle AmdVmemAllocHan
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[AmdVmemAllocHandle](scratch)
 	err = l.Raw().AmdVmemImportShareableHandle(int32(dmabufFd), handleC)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // AmdVmemRetainAllocHandle calls hsa_amd_vmem_retain_alloc_handle.
@@ -5752,10 +6074,11 @@ func (l *Lib) AmdVmemImportShareableHandle(dmabufFd int) (handle AmdVmemAllocHan
 // Export: hsa_amd_vmem_retain_alloc_handle. Optional.
 func (l *Lib) AmdVmemRetainAllocHandle(addr DevicePtr) (memoryHandle AmdVmemAllocHandle, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	memoryHandleC := bridge.Out[AmdVmemAllocHandle](scratch)
 	err = l.Raw().AmdVmemRetainAllocHandle(memoryHandleC, addr)
-	return *memoryHandleC, err
+	memoryHandle = *memoryHandleC
+	scratch.Free()
+	return memoryHandle, err
 }
 
 // AmdVmemGetAllocPropertiesFromHandle calls hsa_amd_vmem_get_alloc_properties_from_handle.
@@ -5765,11 +6088,13 @@ func (l *Lib) AmdVmemRetainAllocHandle(addr DevicePtr) (memoryHandle AmdVmemAllo
 // Export: hsa_amd_vmem_get_alloc_properties_from_handle. Optional.
 func (l *Lib) AmdVmemGetAllocPropertiesFromHandle(memoryHandle AmdVmemAllocHandle) (pool AmdMemoryPool, typeArg AmdMemoryType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	poolC := bridge.Out[AmdMemoryPool](scratch)
 	typeArgC := bridge.Out[AmdMemoryType](scratch)
 	err = l.Raw().AmdVmemGetAllocPropertiesFromHandle(memoryHandle, poolC, typeArgC)
-	return *poolC, *typeArgC, err
+	pool = *poolC
+	typeArg = *typeArgC
+	scratch.Free()
+	return pool, typeArg, err
 }
 
 // AmdAgentSetAsyncScratchLimit calls hsa_amd_agent_set_async_scratch_limit.
@@ -5791,10 +6116,11 @@ func (l *Lib) AmdAgentSetAsyncScratchLimit(agent Agent, threshold int) error {
 // Export: hsa_amd_queue_get_info. Optional.
 func (l *Lib) AmdQueueGetInfoAgent(queue *Queue) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Agent](scratch)
 	err = l.Raw().AmdQueueGetInfo(queue, QueueInfoAttribute(AmdQueueInfoAgent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdQueueGetInfoDoorbellId calls hsa_amd_queue_get_info with HSA_AMD_QUEUE_INFO_DOORBELL_ID.
@@ -5804,10 +6130,11 @@ func (l *Lib) AmdQueueGetInfoAgent(queue *Queue) (value Agent, err error) {
 // Export: hsa_amd_queue_get_info. Optional.
 func (l *Lib) AmdQueueGetInfoDoorbellId(queue *Queue) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdQueueGetInfo(queue, QueueInfoAttribute(AmdQueueInfoDoorbellId), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // AmdEnableLogging calls hsa_amd_enable_logging.
@@ -5832,10 +6159,11 @@ func (l *Lib) ExtProgramCreate(machineModel MachineModel, profile Profile, defau
 		return program, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	programC := bridge.Out[ExtProgram](scratch)
 	err = l.Raw().ExtProgramCreate(machineModel, profile, defaultFloatRoundingMode, scratch.OptionalString(options), programC)
-	return *programC, err
+	program = *programC
+	scratch.Free()
+	return program, err
 }
 
 // ExtProgramDestroy calls hsa_ext_program_destroy.
@@ -5886,10 +6214,11 @@ func (l *Lib) ExtProgramIterateModules(program ExtProgram, callback func(program
 // Export: hsa_ext_program_get_info. Optional.
 func (l *Lib) ExtProgramGetInfoMachineModel(program ExtProgram) (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[MachineModel](scratch)
 	err = l.Raw().ExtProgramGetInfo(program, ExtProgramInfo(ExtProgramInfoMachineModel), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExtProgramGetInfoProfile calls hsa_ext_program_get_info with HSA_EXT_PROGRAM_INFO_PROFILE.
@@ -5899,10 +6228,11 @@ func (l *Lib) ExtProgramGetInfoMachineModel(program ExtProgram) (value MachineMo
 // Export: hsa_ext_program_get_info. Optional.
 func (l *Lib) ExtProgramGetInfoProfile(program ExtProgram) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Profile](scratch)
 	err = l.Raw().ExtProgramGetInfo(program, ExtProgramInfo(ExtProgramInfoProfile), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExtProgramGetInfoDefaultFloatRoundingMode calls hsa_ext_program_get_info with
@@ -5913,10 +6243,11 @@ func (l *Lib) ExtProgramGetInfoProfile(program ExtProgram) (value Profile, err e
 // Export: hsa_ext_program_get_info. Optional.
 func (l *Lib) ExtProgramGetInfoDefaultFloatRoundingMode(program ExtProgram) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().ExtProgramGetInfo(program, ExtProgramInfo(ExtProgramInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // ExtProgramFinalize calls hsa_ext_program_finalize.
@@ -5929,10 +6260,11 @@ func (l *Lib) ExtProgramFinalize(program ExtProgram, isa Isa, callConvention int
 		return codeObject, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	codeObjectC := bridge.Out[CodeObject](scratch)
 	err = l.Raw().ExtProgramFinalize(program, isa, callConvention, controlDirectives, scratch.OptionalString(options), codeObjectType, codeObjectC)
-	return *codeObjectC, err
+	codeObject = *codeObjectC
+	scratch.Free()
+	return codeObject, err
 }
 
 // VenAmdLoaderQueryHostAddress calls hsa_ven_amd_loader_query_host_address.
@@ -5942,10 +6274,11 @@ func (l *Lib) ExtProgramFinalize(program ExtProgram, isa Isa, callConvention int
 // Export: hsa_ven_amd_loader_query_host_address. Optional.
 func (l *Lib) VenAmdLoaderQueryHostAddress(deviceAddress DevicePtr) (hostAddress ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	hostAddressC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().VenAmdLoaderQueryHostAddress(deviceAddress, hostAddressC)
-	return *hostAddressC, err
+	hostAddress = *hostAddressC
+	scratch.Free()
+	return hostAddress, err
 }
 
 // VenAmdLoaderQuerySegmentDescriptors calls hsa_ven_amd_loader_query_segment_descriptors.
@@ -5955,7 +6288,6 @@ func (l *Lib) VenAmdLoaderQueryHostAddress(deviceAddress DevicePtr) (hostAddress
 // Export: hsa_ven_amd_loader_query_segment_descriptors. Optional.
 func (l *Lib) VenAmdLoaderQuerySegmentDescriptors() (segmentDescriptors []VenAmdLoaderSegmentDescriptor, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	var segmentDescriptorsC []VenAmdLoaderSegmentDescriptor
 	numSegmentDescriptorsC := bridge.Out[uint64](scratch)
 	err = l.Raw().VenAmdLoaderQuerySegmentDescriptors(bridge.First(segmentDescriptorsC), numSegmentDescriptorsC)
@@ -5963,7 +6295,9 @@ func (l *Lib) VenAmdLoaderQuerySegmentDescriptors() (segmentDescriptors []VenAmd
 		segmentDescriptorsC = bridge.Buffer[VenAmdLoaderSegmentDescriptor](*numSegmentDescriptorsC)
 		err = l.Raw().VenAmdLoaderQuerySegmentDescriptors(bridge.First(segmentDescriptorsC), numSegmentDescriptorsC)
 	}
-	return bridge.Trim(segmentDescriptorsC, *numSegmentDescriptorsC), err
+	segmentDescriptors = bridge.Trim(segmentDescriptorsC, *numSegmentDescriptorsC)
+	scratch.Free()
+	return segmentDescriptors, err
 }
 
 // VenAmdLoaderQueryExecutable calls hsa_ven_amd_loader_query_executable.
@@ -5973,10 +6307,11 @@ func (l *Lib) VenAmdLoaderQuerySegmentDescriptors() (segmentDescriptors []VenAmd
 // Export: hsa_ven_amd_loader_query_executable. Optional.
 func (l *Lib) VenAmdLoaderQueryExecutable(deviceAddress DevicePtr) (executable Executable, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	executableC := bridge.Out[Executable](scratch)
 	err = l.Raw().VenAmdLoaderQueryExecutable(deviceAddress, executableC)
-	return *executableC, err
+	executable = *executableC
+	scratch.Free()
+	return executable, err
 }
 
 // VenAmdLoaderExecutableIterateLoadedCodeObjects calls hsa_ven_amd_loader_executable_iterate_loaded_code_objects.
@@ -6010,10 +6345,11 @@ func (l *Lib) VenAmdLoaderExecutableIterateLoadedCodeObjects(executable Executab
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoExecutable(loadedCodeObject LoadedCodeObject) (value Executable, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Executable](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoExecutable), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoKind calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6024,10 +6360,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoExecutable(loadedCodeObject Loa
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoKind(loadedCodeObject LoadedCodeObject) (value VenAmdLoaderLoadedCodeObjectKind, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[VenAmdLoaderLoadedCodeObjectKind](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoKind), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoAgent calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6038,10 +6375,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoKind(loadedCodeObject LoadedCod
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoAgent(loadedCodeObject LoadedCodeObject) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[Agent](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoAgent), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageType calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6052,10 +6390,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoAgent(loadedCodeObject LoadedCo
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageType(loadedCodeObject LoadedCodeObject) (value VenAmdLoaderCodeObjectStorageType, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[VenAmdLoaderCodeObjectStorageType](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageType), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemoryBase calls hsa_ven_amd_loader_loaded_code_object_get_info
@@ -6066,10 +6405,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageType(loadedCod
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemoryBase(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageMemoryBase), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemorySize calls hsa_ven_amd_loader_loaded_code_object_get_info
@@ -6080,10 +6420,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemoryBase(loa
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemorySize(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageMemorySize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageFile calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6094,10 +6435,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemorySize(loa
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageFile(loadedCodeObject LoadedCodeObject) (value int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int32](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageFile), unsafe.Pointer(valueC))
-	return int(*valueC), err
+	value = int(*valueC)
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoLoadDelta calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6108,10 +6450,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageFile(loadedCod
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadDelta(loadedCodeObject LoadedCodeObject) (value int64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[int64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoLoadDelta), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoLoadBase calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6122,10 +6465,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadDelta(loadedCodeObject Load
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadBase(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoLoadBase), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoLoadSize calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6136,10 +6480,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadBase(loadedCodeObject Loade
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadSize(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoLoadSize), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoUriLength calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6150,10 +6495,11 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadSize(loadedCodeObject Loade
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoUriLength(loadedCodeObject LoadedCodeObject) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint32](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoUriLength), unsafe.Pointer(valueC))
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // VenAmdLoaderLoadedCodeObjectGetInfoUri calls hsa_ven_amd_loader_loaded_code_object_get_info with
@@ -6169,7 +6515,8 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoUri(loadedCodeObject LoadedCode
 		valueC = bridge.Buffer[byte](valueCLen)
 		err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoUri), unsafe.Pointer(bridge.First(valueC)))
 	}
-	return ffi.Text(valueC), err
+	value = ffi.Text(valueC)
+	return value, err
 }
 
 // VenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize calls
@@ -6186,10 +6533,11 @@ func (l *Lib) VenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize(file File
 		return codeObjectReader, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	codeObjectReaderC := bridge.Out[CodeObjectReader](scratch)
 	err = l.Raw().VenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize(file, uint64(offset), uint64(size), codeObjectReaderC)
-	return *codeObjectReaderC, err
+	codeObjectReader = *codeObjectReaderC
+	scratch.Free()
+	return codeObjectReader, err
 }
 
 // VenAmdLoaderIterateExecutables calls hsa_ven_amd_loader_iterate_executables.

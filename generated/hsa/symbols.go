@@ -8,7 +8,7 @@ var spec = bridge.Spec{
 	Package: "hsa",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64"},
 	Linux:   []string{"libhsa-runtime64.so.1"},
 	Folders: []string{
@@ -291,7 +291,7 @@ const (
 	symVenAmdLoaderIterateExecutables
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "hsa_status_string", Required: true},
 	{Name: "hsa_init", Required: true},
 	{Name: "hsa_shut_down", Required: true},

@@ -7,19 +7,17 @@ package nccl
 import "github.com/symgen/symgen/ffi/abi"
 
 func enterCommInitRankConfig(fn, a0, a1 uintptr, a2 UniqueId, a3, a4 uintptr) uint32 {
-	frame := abi.Frame[[22]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 22},
-		Words:  [22]uintptr{a0, a1, a3, a4},
-	}
+	var frame abi.Frame[[22]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 22}
+	frame.Words = [22]uintptr{a0, a1, a3, a4}
 	abi.Spread(frame.Words[6:], &a2)
 	return abi.Call(&frame.Header)
 }
 
 func enterCommInitRank(fn, a0, a1 uintptr, a2 UniqueId, a3 uintptr) uint32 {
-	frame := abi.Frame[[22]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 22},
-		Words:  [22]uintptr{a0, a1, a3},
-	}
+	var frame abi.Frame[[22]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 22}
+	frame.Words = [22]uintptr{a0, a1, a3}
 	abi.Spread(frame.Words[6:], &a2)
 	return abi.Call(&frame.Header)
 }

@@ -13,19 +13,17 @@ import (
 func enterCommInitRankConfig(fn, a0, a1 uintptr, a2 UniqueId, a3, a4 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 5},
-		Words:  [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 5}
+	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4}
 	return abi.Call(&frame.Header)
 }
 
 func enterCommInitRank(fn, a0, a1 uintptr, a2 UniqueId, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 4},
-		Words:  [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 4}
+	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
 	return abi.Call(&frame.Header)
 }

@@ -19,10 +19,11 @@ func (l *Lib) MemAlloc(size int) (ptr DevicePtr, err error) {
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().MemAlloc(ptrC, uint64(size))
-	return *ptrC, err
+	ptr = *ptrC
+	scratch.Free()
+	return ptr, err
 }
 
 // MemFree calls ncclMemFree.
@@ -41,10 +42,11 @@ func (l *Lib) MemFree(ptr DevicePtr) error {
 // Export: ncclGetVersion.
 func (l *Lib) GetVersion() (version int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	versionC := bridge.Out[int32](scratch)
 	err = l.Raw().GetVersion(versionC)
-	return int(*versionC), err
+	version = int(*versionC)
+	scratch.Free()
+	return version, err
 }
 
 // GetUniqueId calls ncclGetUniqueId.
@@ -54,10 +56,11 @@ func (l *Lib) GetVersion() (version int, err error) {
 // Export: ncclGetUniqueId.
 func (l *Lib) GetUniqueId() (uniqueId UniqueId, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	uniqueIdC := bridge.Out[UniqueId](scratch)
 	err = l.Raw().GetUniqueId(uniqueIdC)
-	return *uniqueIdC, err
+	uniqueId = *uniqueIdC
+	scratch.Free()
+	return uniqueId, err
 }
 
 // CommInitRankConfig calls ncclCommInitRankConfig.
@@ -73,10 +76,11 @@ func (l *Lib) CommInitRankConfig(nranks int, commId UniqueId, rank int, config *
 		return comm, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	commC := bridge.Out[Comm](scratch)
 	err = l.Raw().CommInitRankConfig(commC, int32(nranks), commId, int32(rank), config)
-	return *commC, err
+	comm = *commC
+	scratch.Free()
+	return comm, err
 }
 
 // CommInitRank calls ncclCommInitRank.
@@ -92,10 +96,11 @@ func (l *Lib) CommInitRank(nranks int, commId UniqueId, rank int) (comm Comm, er
 		return comm, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	commC := bridge.Out[Comm](scratch)
 	err = l.Raw().CommInitRank(commC, int32(nranks), commId, int32(rank))
-	return *commC, err
+	comm = *commC
+	scratch.Free()
+	return comm, err
 }
 
 // CommInitAll calls ncclCommInitAll.
@@ -117,7 +122,8 @@ func (l *Lib) CommInitAll(ndev int, devlist []int32) (comm []Comm, err error) {
 	}
 	commC := bridge.Buffer[Comm](ndev)
 	err = l.Raw().CommInitAll(bridge.First(commC), int32(ndev), bridge.First(devlist))
-	return commC, err
+	comm = commC
+	return comm, err
 }
 
 // CommFinalize calls ncclCommFinalize.
@@ -175,7 +181,8 @@ func (l *Lib) CommSplit(comm Comm, color int, key int, config *Config) (newcomm 
 	}
 	newcommC := bridge.Late[Comm]()
 	err = l.Raw().CommSplit(comm, int32(color), int32(key), newcommC, config)
-	return newcommC, err
+	newcomm = newcommC
+	return newcomm, err
 }
 
 // CommShrink calls ncclCommShrink.
@@ -195,7 +202,8 @@ func (l *Lib) CommShrink(comm Comm, excludeRanksList []int32, config *Config, sh
 	}
 	newcommC := bridge.Late[Comm]()
 	err = l.Raw().CommShrink(comm, bridge.First(excludeRanksList), int32(excludeRanksCount), newcommC, config, int32(shrinkFlags))
-	return newcommC, err
+	newcomm = newcommC
+	return newcomm, err
 }
 
 // CommGetUniqueId calls ncclCommGetUniqueId.
@@ -205,10 +213,11 @@ func (l *Lib) CommShrink(comm Comm, excludeRanksList []int32, config *Config, sh
 // Export: ncclCommGetUniqueId. Optional.
 func (l *Lib) CommGetUniqueId(comm Comm) (uniqueId UniqueId, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	uniqueIdC := bridge.Out[UniqueId](scratch)
 	err = l.Raw().CommGetUniqueId(comm, uniqueIdC)
-	return *uniqueIdC, err
+	uniqueId = *uniqueIdC
+	scratch.Free()
+	return uniqueId, err
 }
 
 // CommGrow calls ncclCommGrow.
@@ -227,7 +236,8 @@ func (l *Lib) CommGrow(comm Comm, nRanks int, uniqueId *UniqueId, rank int, conf
 	}
 	newcommC := bridge.Late[Comm]()
 	err = l.Raw().CommGrow(comm, int32(nRanks), uniqueId, int32(rank), newcommC, config)
-	return newcommC, err
+	newcomm = newcommC
+	return newcomm, err
 }
 
 // CommInitRankScalable calls ncclCommInitRankScalable.
@@ -247,10 +257,11 @@ func (l *Lib) CommInitRankScalable(nranks int, myrank int, commIds []UniqueId, c
 		return newcomm, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	newcommC := bridge.Out[Comm](scratch)
 	err = l.Raw().CommInitRankScalable(newcommC, int32(nranks), int32(myrank), int32(nId), bridge.First(commIds), config)
-	return *newcommC, err
+	newcomm = *newcommC
+	scratch.Free()
+	return newcomm, err
 }
 
 // GetErrorString calls ncclGetErrorString.
@@ -262,7 +273,8 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)
-	return ffi.GoString(resultC2)
+	text = ffi.GoString(resultC2)
+	return text
 }
 
 // GetLastError calls ncclGetLastError.
@@ -274,7 +286,8 @@ func (l *Lib) GetLastError(comm Comm) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetLastError(comm)
-	return ffi.GoString(resultC)
+	text = ffi.GoString(resultC)
+	return text
 }
 
 // CommGetAsyncError calls ncclCommGetAsyncError.
@@ -284,10 +297,11 @@ func (l *Lib) GetLastError(comm Comm) (text string) {
 // Export: ncclCommGetAsyncError.
 func (l *Lib) CommGetAsyncError(comm Comm) (asyncError Result, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	asyncErrorC := bridge.Out[Result](scratch)
 	err = l.Raw().CommGetAsyncError(comm, asyncErrorC)
-	return *asyncErrorC, err
+	asyncError = *asyncErrorC
+	scratch.Free()
+	return asyncError, err
 }
 
 // CommCount calls ncclCommCount.
@@ -297,10 +311,11 @@ func (l *Lib) CommGetAsyncError(comm Comm) (asyncError Result, err error) {
 // Export: ncclCommCount.
 func (l *Lib) CommCount(comm Comm) (count int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	countC := bridge.Out[int32](scratch)
 	err = l.Raw().CommCount(comm, countC)
-	return int(*countC), err
+	count = int(*countC)
+	scratch.Free()
+	return count, err
 }
 
 // CommCuDevice calls ncclCommCuDevice.
@@ -310,10 +325,11 @@ func (l *Lib) CommCount(comm Comm) (count int, err error) {
 // Export: ncclCommCuDevice.
 func (l *Lib) CommCuDevice(comm Comm) (device int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	deviceC := bridge.Out[int32](scratch)
 	err = l.Raw().CommCuDevice(comm, deviceC)
-	return int(*deviceC), err
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
 }
 
 // CommUserRank calls ncclCommUserRank.
@@ -323,10 +339,11 @@ func (l *Lib) CommCuDevice(comm Comm) (device int, err error) {
 // Export: ncclCommUserRank.
 func (l *Lib) CommUserRank(comm Comm) (rank int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	rankC := bridge.Out[int32](scratch)
 	err = l.Raw().CommUserRank(comm, rankC)
-	return int(*rankC), err
+	rank = int(*rankC)
+	scratch.Free()
+	return rank, err
 }
 
 // CommRegister calls ncclCommRegister.
@@ -339,10 +356,11 @@ func (l *Lib) CommRegister(comm Comm, buff DevicePtr, size int) (handle ffi.Ptr,
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	handleC := bridge.Out[ffi.Ptr](scratch)
 	err = l.Raw().CommRegister(comm, buff, uint64(size), handleC)
-	return *handleC, err
+	handle = *handleC
+	scratch.Free()
+	return handle, err
 }
 
 // CommDeregister calls ncclCommDeregister.
@@ -382,10 +400,11 @@ func (l *Lib) CommResume(comm Comm) error {
 // Export: ncclCommMemStats. Optional.
 func (l *Lib) CommMemStats(comm Comm, stat CommMemStat) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[uint64](scratch)
 	err = l.Raw().CommMemStats(comm, stat, valueC)
-	return *valueC, err
+	value = *valueC
+	scratch.Free()
+	return value, err
 }
 
 // CommWindowRegister calls ncclCommWindowRegister.
@@ -404,7 +423,8 @@ func (l *Lib) CommWindowRegister(comm Comm, buff DevicePtr, size int, winFlags i
 	}
 	winC := bridge.Late[Window]()
 	err = l.Raw().CommWindowRegister(comm, buff, uint64(size), winC, int32(winFlags))
-	return winC, err
+	win = winC
+	return win, err
 }
 
 // CommWindowDeregister calls ncclCommWindowDeregister.
@@ -423,10 +443,11 @@ func (l *Lib) CommWindowDeregister(comm Comm, win Window) error {
 // Export: ncclWinGetUserPtr. Optional.
 func (l *Lib) WinGetUserPtr(comm Comm, win Window) (outUserPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outUserPtrC := bridge.Out[DevicePtr](scratch)
 	err = l.Raw().WinGetUserPtr(comm, win, outUserPtrC)
-	return *outUserPtrC, err
+	outUserPtr = *outUserPtrC
+	scratch.Free()
+	return outUserPtr, err
 }
 
 // RedOpCreatePreMulSum calls ncclRedOpCreatePreMulSum.
@@ -439,10 +460,11 @@ func (l *Lib) RedOpCreatePreMulSum(scalar ffi.StableMemory, datatype DataType, r
 		return op, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	opC := bridge.Out[RedOp](scratch)
 	err = l.Raw().RedOpCreatePreMulSum(opC, bridge.MemoryAddress(scalar), datatype, residence, comm)
-	return *opC, err
+	op = *opC
+	scratch.Free()
+	return op, err
 }
 
 // RedOpDestroy calls ncclRedOpDestroy.
@@ -816,10 +838,11 @@ func (l *Lib) ParamBind(key string) (out ParamHandle, err error) {
 		return out, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[ParamHandle](scratch)
 	err = l.Raw().ParamBind(outC, scratch.String(key))
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetI8 calls ncclParamGetI8.
@@ -829,10 +852,11 @@ func (l *Lib) ParamBind(key string) (out ParamHandle, err error) {
 // Export: ncclParamGetI8. Optional.
 func (l *Lib) ParamGetI8(h ParamHandle) (out int8, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[int8](scratch)
 	err = l.Raw().ParamGetI8(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetI16 calls ncclParamGetI16.
@@ -842,10 +866,11 @@ func (l *Lib) ParamGetI8(h ParamHandle) (out int8, err error) {
 // Export: ncclParamGetI16. Optional.
 func (l *Lib) ParamGetI16(h ParamHandle) (out int16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[int16](scratch)
 	err = l.Raw().ParamGetI16(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetI32 calls ncclParamGetI32.
@@ -855,10 +880,11 @@ func (l *Lib) ParamGetI16(h ParamHandle) (out int16, err error) {
 // Export: ncclParamGetI32. Optional.
 func (l *Lib) ParamGetI32(h ParamHandle) (out int32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[int32](scratch)
 	err = l.Raw().ParamGetI32(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetI64 calls ncclParamGetI64.
@@ -868,10 +894,11 @@ func (l *Lib) ParamGetI32(h ParamHandle) (out int32, err error) {
 // Export: ncclParamGetI64. Optional.
 func (l *Lib) ParamGetI64(h ParamHandle) (out int64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[int64](scratch)
 	err = l.Raw().ParamGetI64(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetU8 calls ncclParamGetU8.
@@ -881,10 +908,11 @@ func (l *Lib) ParamGetI64(h ParamHandle) (out int64, err error) {
 // Export: ncclParamGetU8. Optional.
 func (l *Lib) ParamGetU8(h ParamHandle) (out uint8, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[uint8](scratch)
 	err = l.Raw().ParamGetU8(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetU16 calls ncclParamGetU16.
@@ -894,10 +922,11 @@ func (l *Lib) ParamGetU8(h ParamHandle) (out uint8, err error) {
 // Export: ncclParamGetU16. Optional.
 func (l *Lib) ParamGetU16(h ParamHandle) (out uint16, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[uint16](scratch)
 	err = l.Raw().ParamGetU16(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetU32 calls ncclParamGetU32.
@@ -907,10 +936,11 @@ func (l *Lib) ParamGetU16(h ParamHandle) (out uint16, err error) {
 // Export: ncclParamGetU32. Optional.
 func (l *Lib) ParamGetU32(h ParamHandle) (out uint32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[uint32](scratch)
 	err = l.Raw().ParamGetU32(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetU64 calls ncclParamGetU64.
@@ -920,10 +950,11 @@ func (l *Lib) ParamGetU32(h ParamHandle) (out uint32, err error) {
 // Export: ncclParamGetU64. Optional.
 func (l *Lib) ParamGetU64(h ParamHandle) (out uint64, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[uint64](scratch)
 	err = l.Raw().ParamGetU64(h, outC)
-	return *outC, err
+	out = *outC
+	scratch.Free()
+	return out, err
 }
 
 // ParamGetStr calls ncclParamGetStr.
@@ -935,10 +966,11 @@ func (l *Lib) ParamGetStr(h ParamHandle) (out string, err error) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	outC := bridge.Out[*byte](scratch)
 	err = l.Raw().ParamGetStr(h, outC)
-	return ffi.GoString(*outC), err
+	out = ffi.GoString(*outC)
+	scratch.Free()
+	return out, err
 }
 
 // ParamGet calls ncclParamGet.
@@ -952,10 +984,11 @@ func (l *Lib) ParamGet(h ParamHandle, out []byte) (lenArg int, err error) {
 		return lenArg, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	lenArgC := bridge.Out[int32](scratch)
 	err = l.Raw().ParamGet(h, unsafe.Pointer(bridge.First(out)), int32(maxLen), lenArgC)
-	return int(*lenArgC), err
+	lenArg = int(*lenArgC)
+	scratch.Free()
+	return lenArg, err
 }
 
 // ParamGetParameter calls ncclParamGetParameter.
@@ -968,11 +1001,12 @@ func (l *Lib) ParamGetParameter(key string) (value string, err error) {
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	valueC := bridge.Out[ffi.Ptr](scratch)
 	valueLenC := bridge.Out[int32](scratch)
 	err = l.Raw().ParamGetParameter(scratch.String(key), (**byte)(unsafe.Pointer(valueC)), valueLenC)
-	return ffi.Text(bridge.Clone[byte](*valueC, *valueLenC)), err
+	value = ffi.Text(bridge.Clone[byte](*valueC, *valueLenC))
+	scratch.Free()
+	return value, err
 }
 
 // ParamDumpAll calls ncclParamDumpAll.

@@ -11,7 +11,7 @@ var spec = bridge.Spec{
 	Package: "nccl",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64"},
 	Linux:   []string{"libnccl.so.2", "librccl.so.1"},
 	Folders: []string{
@@ -116,7 +116,7 @@ const (
 	symParamDumpAll
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "ncclMemAlloc"},
 	{Name: "ncclMemFree"},
 	{Name: "ncclGetVersion", Required: true},

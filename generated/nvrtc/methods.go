@@ -17,7 +17,8 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)
-	return ffi.GoString(resultC2)
+	text = ffi.GoString(resultC2)
+	return text
 }
 
 // Version calls nvrtcVersion.
@@ -27,11 +28,13 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 // Export: nvrtcVersion. Optional.
 func (l *Lib) Version() (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	majorC := bridge.Out[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().Version(majorC, minorC)
-	return int(*majorC), int(*minorC), err
+	major = int(*majorC)
+	minor = int(*minorC)
+	scratch.Free()
+	return major, minor, err
 }
 
 // GetNumSupportedArchs calls nvrtcGetNumSupportedArchs.
@@ -41,10 +44,11 @@ func (l *Lib) Version() (major int, minor int, err error) {
 // Export: nvrtcGetNumSupportedArchs. Optional.
 func (l *Lib) GetNumSupportedArchs() (numArchs int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	numArchsC := bridge.Out[int32](scratch)
 	err = l.Raw().GetNumSupportedArchs(numArchsC)
-	return int(*numArchsC), err
+	numArchs = int(*numArchsC)
+	scratch.Free()
+	return numArchs, err
 }
 
 // GetSupportedArchs calls nvrtcGetSupportedArchs.
@@ -54,7 +58,6 @@ func (l *Lib) GetNumSupportedArchs() (numArchs int, err error) {
 // Export: nvrtcGetSupportedArchs. Optional.
 func (l *Lib) GetSupportedArchs() (supportedArchs []int32, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	supportedArchsCLen := bridge.Out[int32](scratch)
 	var supportedArchsC []int32
 	err = l.Raw().GetNumSupportedArchs(supportedArchsCLen)
@@ -62,7 +65,9 @@ func (l *Lib) GetSupportedArchs() (supportedArchs []int32, err error) {
 		supportedArchsC = bridge.Buffer[int32](*supportedArchsCLen)
 		err = l.Raw().GetSupportedArchs(bridge.First(supportedArchsC))
 	}
-	return supportedArchsC, err
+	supportedArchs = supportedArchsC
+	scratch.Free()
+	return supportedArchs, err
 }
 
 // CreateProgram calls nvrtcCreateProgram.
@@ -91,10 +96,11 @@ func (l *Lib) CreateProgram(src string, name string, headers []string, includeNa
 		return prog, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	progC := bridge.Out[Program](scratch)
 	err = l.Raw().CreateProgram(progC, scratch.String(src), scratch.String(name), int32(numHeaders), scratch.Strings(headers), scratch.Strings(includeNames))
-	return *progC, err
+	prog = *progC
+	scratch.Free()
+	return prog, err
 }
 
 // DestroyProgram calls nvrtcDestroyProgram.
@@ -131,10 +137,10 @@ func (l *Lib) CompileProgram(prog Program, options []string) error {
 // Export: nvrtcGetPTXSize.
 func (l *Lib) GetPTXSize(prog Program) (ptxSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptxSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetPTXSize(prog, ptxSizeRetC)
 	ptxSizeRet, err = bridge.Int("nvrtcGetPTXSize: ptxSizeRet", *ptxSizeRetC, err)
+	scratch.Free()
 	return ptxSizeRet, err
 }
 
@@ -145,7 +151,6 @@ func (l *Lib) GetPTXSize(prog Program) (ptxSizeRet int, err error) {
 // Export: nvrtcGetPTX.
 func (l *Lib) GetPTX(prog Program) (ptx string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ptxCLen := bridge.Out[uint64](scratch)
 	var ptxC []byte
 	err = l.Raw().GetPTXSize(prog, ptxCLen)
@@ -153,7 +158,9 @@ func (l *Lib) GetPTX(prog Program) (ptx string, err error) {
 		ptxC = bridge.Buffer[byte](*ptxCLen)
 		err = l.Raw().GetPTX(prog, bridge.First(ptxC))
 	}
-	return ffi.Text(ptxC), err
+	ptx = ffi.Text(ptxC)
+	scratch.Free()
+	return ptx, err
 }
 
 // GetCUBINSize calls nvrtcGetCUBINSize.
@@ -163,10 +170,10 @@ func (l *Lib) GetPTX(prog Program) (ptx string, err error) {
 // Export: nvrtcGetCUBINSize. Optional.
 func (l *Lib) GetCUBINSize(prog Program) (cubinSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	cubinSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetCUBINSize(prog, cubinSizeRetC)
 	cubinSizeRet, err = bridge.Int("nvrtcGetCUBINSize: cubinSizeRet", *cubinSizeRetC, err)
+	scratch.Free()
 	return cubinSizeRet, err
 }
 
@@ -177,7 +184,6 @@ func (l *Lib) GetCUBINSize(prog Program) (cubinSizeRet int, err error) {
 // Export: nvrtcGetCUBIN. Optional.
 func (l *Lib) GetCUBIN(prog Program) (cubin []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	cubinCLen := bridge.Out[uint64](scratch)
 	var cubinC []byte
 	err = l.Raw().GetCUBINSize(prog, cubinCLen)
@@ -185,7 +191,9 @@ func (l *Lib) GetCUBIN(prog Program) (cubin []byte, err error) {
 		cubinC = bridge.Buffer[byte](*cubinCLen)
 		err = l.Raw().GetCUBIN(prog, bridge.First(cubinC))
 	}
-	return cubinC, err
+	cubin = cubinC
+	scratch.Free()
+	return cubin, err
 }
 
 // GetLTOIRSize calls nvrtcGetLTOIRSize.
@@ -195,10 +203,10 @@ func (l *Lib) GetCUBIN(prog Program) (cubin []byte, err error) {
 // Export: nvrtcGetLTOIRSize. Optional.
 func (l *Lib) GetLTOIRSize(prog Program) (lTOIRSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	lTOIRSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetLTOIRSize(prog, lTOIRSizeRetC)
 	lTOIRSizeRet, err = bridge.Int("nvrtcGetLTOIRSize: lTOIRSizeRet", *lTOIRSizeRetC, err)
+	scratch.Free()
 	return lTOIRSizeRet, err
 }
 
@@ -209,7 +217,6 @@ func (l *Lib) GetLTOIRSize(prog Program) (lTOIRSizeRet int, err error) {
 // Export: nvrtcGetLTOIR. Optional.
 func (l *Lib) GetLTOIR(prog Program) (ltoir []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	ltoirCLen := bridge.Out[uint64](scratch)
 	var ltoirC []byte
 	err = l.Raw().GetLTOIRSize(prog, ltoirCLen)
@@ -217,7 +224,9 @@ func (l *Lib) GetLTOIR(prog Program) (ltoir []byte, err error) {
 		ltoirC = bridge.Buffer[byte](*ltoirCLen)
 		err = l.Raw().GetLTOIR(prog, bridge.First(ltoirC))
 	}
-	return ltoirC, err
+	ltoir = ltoirC
+	scratch.Free()
+	return ltoir, err
 }
 
 // GetOptiXIRSize calls nvrtcGetOptiXIRSize.
@@ -227,10 +236,10 @@ func (l *Lib) GetLTOIR(prog Program) (ltoir []byte, err error) {
 // Export: nvrtcGetOptiXIRSize. Optional.
 func (l *Lib) GetOptiXIRSize(prog Program) (optixirSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	optixirSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetOptiXIRSize(prog, optixirSizeRetC)
 	optixirSizeRet, err = bridge.Int("nvrtcGetOptiXIRSize: optixirSizeRet", *optixirSizeRetC, err)
+	scratch.Free()
 	return optixirSizeRet, err
 }
 
@@ -241,7 +250,6 @@ func (l *Lib) GetOptiXIRSize(prog Program) (optixirSizeRet int, err error) {
 // Export: nvrtcGetOptiXIR. Optional.
 func (l *Lib) GetOptiXIR(prog Program) (optixir []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	optixirCLen := bridge.Out[uint64](scratch)
 	var optixirC []byte
 	err = l.Raw().GetOptiXIRSize(prog, optixirCLen)
@@ -249,7 +257,9 @@ func (l *Lib) GetOptiXIR(prog Program) (optixir []byte, err error) {
 		optixirC = bridge.Buffer[byte](*optixirCLen)
 		err = l.Raw().GetOptiXIR(prog, bridge.First(optixirC))
 	}
-	return optixirC, err
+	optixir = optixirC
+	scratch.Free()
+	return optixir, err
 }
 
 // GetProgramLogSize calls nvrtcGetProgramLogSize.
@@ -259,10 +269,10 @@ func (l *Lib) GetOptiXIR(prog Program) (optixir []byte, err error) {
 // Export: nvrtcGetProgramLogSize.
 func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	logSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetProgramLogSize(prog, logSizeRetC)
 	logSizeRet, err = bridge.Int("nvrtcGetProgramLogSize: logSizeRet", *logSizeRetC, err)
+	scratch.Free()
 	return logSizeRet, err
 }
 
@@ -273,7 +283,6 @@ func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 // Export: nvrtcGetProgramLog.
 func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	logCLen := bridge.Out[uint64](scratch)
 	var logC []byte
 	err = l.Raw().GetProgramLogSize(prog, logCLen)
@@ -281,7 +290,9 @@ func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 		logC = bridge.Buffer[byte](*logCLen)
 		err = l.Raw().GetProgramLog(prog, bridge.First(logC))
 	}
-	return ffi.Text(logC), err
+	log = ffi.Text(logC)
+	scratch.Free()
+	return log, err
 }
 
 // AddNameExpression calls nvrtcAddNameExpression.
@@ -310,10 +321,11 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 	runtime.LockOSThread() // The library may keep the text for each thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	loweredNameC := bridge.Out[*byte](scratch)
 	err = l.Raw().GetLoweredName(prog, scratch.String(nameExpression), loweredNameC)
-	return ffi.GoString(*loweredNameC), err
+	loweredName = ffi.GoString(*loweredNameC)
+	scratch.Free()
+	return loweredName, err
 }
 
 // GetPCHHeapSize calls nvrtcGetPCHHeapSize.
@@ -323,10 +335,10 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 // Export: nvrtcGetPCHHeapSize. Optional.
 func (l *Lib) GetPCHHeapSize() (ret int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	retC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetPCHHeapSize(retC)
 	ret, err = bridge.Int("nvrtcGetPCHHeapSize: ret", *retC, err)
+	scratch.Free()
 	return ret, err
 }
 
@@ -358,10 +370,10 @@ func (l *Lib) GetPCHCreateStatus(prog Program) error {
 // Export: nvrtcGetPCHHeapSizeRequired. Optional.
 func (l *Lib) GetPCHHeapSizeRequired(prog Program) (size int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetPCHHeapSizeRequired(prog, sizeC)
 	size, err = bridge.Int("nvrtcGetPCHHeapSizeRequired: size", *sizeC, err)
+	scratch.Free()
 	return size, err
 }
 
@@ -382,7 +394,8 @@ func (l *Lib) SetFlowCallback(prog Program, callback func(arg2 ffi.Ptr) int32) (
 		}
 	}
 	err = l.Raw().SetFlowCallback(prog, SetFlowCallbackCallback(installed.Func()), installed.Data())
-	return bridge.Installed(installed, err), err
+	installed = bridge.Installed(installed, err)
+	return installed, err
 }
 
 // GetTileIRSize calls nvrtcGetTileIRSize.
@@ -392,10 +405,10 @@ func (l *Lib) SetFlowCallback(prog Program, callback func(arg2 ffi.Ptr) int32) (
 // Export: nvrtcGetTileIRSize. Optional.
 func (l *Lib) GetTileIRSize(prog Program) (tileIRSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	tileIRSizeRetC := bridge.Out[uint64](scratch)
 	err = l.Raw().GetTileIRSize(prog, tileIRSizeRetC)
 	tileIRSizeRet, err = bridge.Int("nvrtcGetTileIRSize: tileIRSizeRet", *tileIRSizeRetC, err)
+	scratch.Free()
 	return tileIRSizeRet, err
 }
 
@@ -406,7 +419,6 @@ func (l *Lib) GetTileIRSize(prog Program) (tileIRSizeRet int, err error) {
 // Export: nvrtcGetTileIR. Optional.
 func (l *Lib) GetTileIR(prog Program) (tileIR []byte, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	tileIRCLen := bridge.Out[uint64](scratch)
 	var tileIRC []byte
 	err = l.Raw().GetTileIRSize(prog, tileIRCLen)
@@ -414,5 +426,7 @@ func (l *Lib) GetTileIR(prog Program) (tileIR []byte, err error) {
 		tileIRC = bridge.Buffer[byte](*tileIRCLen)
 		err = l.Raw().GetTileIR(prog, bridge.First(tileIRC))
 	}
-	return tileIRC, err
+	tileIR = tileIRC
+	scratch.Free()
+	return tileIR, err
 }

@@ -11,7 +11,7 @@ var spec = bridge.Spec{
 	Package: "nvrtc",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
 	Linux:   []string{"libnvrtc.so.13"},
 	Windows: []string{"nvrtc64_130_0.dll"},
@@ -69,7 +69,7 @@ const (
 	symGetTileIR
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "nvrtcGetErrorString", Required: true},
 	{Name: "nvrtcVersion"},
 	{Name: "nvrtcGetNumSupportedArchs"},
