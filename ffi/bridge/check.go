@@ -138,10 +138,10 @@ func Add(a, b int) int {
 
 // Sub subtracts sizes.
 func Sub(a, b int) int {
-	if b == math.MaxInt || b == math.MinInt {
-		return math.MaxInt
+	if difference := a - b; a != math.MaxInt && b != math.MaxInt && (difference < a) == (b > 0) {
+		return difference
 	}
-	return Add(a, -b)
+	return math.MaxInt
 }
 
 // Mul multiplies sizes.

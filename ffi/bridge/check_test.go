@@ -15,7 +15,7 @@ func TestSizesNeverWrapAround(t *testing.T) {
 		for _, a := range values {
 			for _, b := range values {
 				want, exact := math.MaxInt, op.exact(new(big.Int), big.NewInt(int64(a)), big.NewInt(int64(b)))
-				if exact.IsInt64() && (name != "Sub" || b != math.MinInt) {
+				if exact.IsInt64() {
 					want = int(exact.Int64())
 				}
 				if got := op.saturating(a, b); got != want {
