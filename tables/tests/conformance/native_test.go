@@ -1,0 +1,5 @@
+//go:build !cross
+
+package conformance
+
+func platforms() []platform { return []platform{native()} }
