@@ -98,6 +98,8 @@ func (s *side) width(t bind.GoType) int {
 	switch name := s.declared(t); {
 	case t.Form == bind.FormPointer || s.funcTypes[name] != nil:
 		return widths["uintptr"]
+	case t.String() == "ffi.Long" || t.String() == "ffi.ULong":
+		return int(s.decls.API.Basic("long").Size)
 	case s.named[name] != nil:
 		return s.width(s.resolve(s.named[name].Type))
 	case s.enums[name] != nil:

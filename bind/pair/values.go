@@ -175,14 +175,16 @@ func (p *prover) crossIndirect(v value) (crossing, error) {
 	a := p.sides[0]
 	s, t := v.slots[0], v.slots[1]
 	isSlice, elem := s.typ.Form == bind.FormSlice, a.declared(*s.typ.Elem)
+	translatable := isSlice && a.enums[elem] != nil || s.typ.Form == bind.FormPointer && a.structs[elem] != nil
+	readOnly := v.as == model.AsInput || s.readOnly && t.readOnly
 	switch {
 	case v.as != "" && v.as != model.AsInput:
 		return crossing{}, fmt.Errorf("cannot be %s: it is %s", v.as, a.spell(s.typ))
 	case isSlice && p.arePairedTypes(*s.typ.Elem, *t.typ.Elem):
 		return v.by(Recast, p.ownType(s.typ)), nil
-	case !(isSlice && a.enums[elem] != nil || s.typ.Form == bind.FormPointer && a.structs[elem] != nil):
+	case !translatable:
 		return crossing{}, p.differ(s.typ, t.typ)
-	case v.outward || v.as == "" && !(s.readOnly && t.readOnly):
+	case v.outward || !readOnly:
 		return crossing{}, errors.New("is translated in a copy, but C may write to it: if it does not, say with as that it is input")
 	case !isSlice:
 		return p.crossStruct(v, PointerCopy, *s.typ.Elem, *t.typ.Elem)
