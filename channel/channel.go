@@ -7,12 +7,18 @@
 //	err = nc.AllReduce(in, out, n, nccl.Float32, nccl.Sum, comm, stream)
 //	err = channel.Wait(ctx, nc, comm, func() error { return g.StreamQuery(stream) })
 //
+// The call that queues a collective can block too, and no context ends it: NCCL connects two ranks when they first
+// need each other, and waits there for ever if one has died. docs/channels.md has the remedies.
+//
 // # Teardown
 //
 // The communicator is the caller's. When all its work is done, end it with CommDestroy. After any failure of an NCCL
 // call or of [Wait], end it with CommAbort instead, and do so first: until then its kernels may run for ever, and
 // whatever synchronizes the device, such as freeing memory, waits for them. Call one of the two, once, while no other
 // call uses the communicator.
+//
+// An abort frees memory too. So abort all of a device's communicators at the same time, each from its own goroutine: one
+// by one, the first can wait for ever for the kernels of another.
 package channel
 
 import (
