@@ -1,38 +1,15 @@
 package bind
 
-import "slices"
-
 // systemV is the calling convention of linux/amd64.
 type systemV struct{}
 
 const systemVRegisters = 6
 
-// classify returns the parts of an operand that go into registers, or nil if it goes through memory.
-func (systemV) classify(o operand) []leaf {
-	if o.size > 2*wordSize || slices.ContainsFunc(o.leaves, func(l leaf) bool { return l.misaligned }) {
-		return nil
-	}
-	var parts []leaf
-	for _, part := range eightbytes(o.size) {
-		used := false
-		part.float = true
-		for _, l := range o.leaves {
-			if l.size > 0 && l.offset < part.offset+wordSize && l.offset+l.size > part.offset {
-				used, part.float = true, part.float && l.float
-			}
-		}
-		if used { // Padding alone takes no register.
-			parts = append(parts, part)
-		}
-	}
-	return parts
-}
-
-func (c systemV) pass(p *placer, param int, o operand) {
-	parts := c.classify(o)
+func (systemV) pass(p *placer, param int, o operand) {
+	parts := o.systemV
 	floats := 0
-	for _, part := range parts {
-		if part.float {
+	for _, piece := range parts {
+		if piece.float {
 			floats++
 		}
 	}
@@ -40,13 +17,13 @@ func (c systemV) pass(p *placer, param int, o operand) {
 		p.onStack(param, o, o.align)
 		return
 	}
-	for _, part := range parts {
-		p.inRegister(param, o, part)
+	for _, piece := range parts {
+		p.inRegister(param, o, piece)
 	}
 }
 
-func (c systemV) ret(p *placer, o operand) {
-	if parts := c.classify(o); parts != nil {
+func (systemV) ret(p *placer, o operand) {
+	if parts := o.systemV; parts != nil {
 		p.returnParts(parts)
 		return
 	}
@@ -58,24 +35,9 @@ type aapcs struct{}
 
 const aapcsRegisters = 8
 
-// homogeneous returns the members of an operand that is made of one to four floats of one size, and else nil.
-func (aapcs) homogeneous(o operand) []leaf {
-	if len(o.leaves) == 0 || slices.ContainsFunc(o.leaves, func(l leaf) bool { return !l.float || l.size != o.leaves[0].size }) {
-		return nil
-	}
-	var members []leaf
-	for offset, size := int64(0), o.leaves[0].size; offset < o.size; offset += size {
-		if len(members) == 4 || !slices.ContainsFunc(o.leaves, func(l leaf) bool { return l.offset == offset }) {
-			return nil
-		}
-		members = append(members, leaf{offset: offset, size: size, float: true})
-	}
-	return members
-}
-
-func (c aapcs) pass(p *placer, param int, o operand) {
+func (aapcs) pass(p *placer, param int, o operand) {
 	align := min(2*wordSize, o.memberAlign)
-	parts := c.homogeneous(o)
+	parts := o.homogeneous
 	next, limit := &p.floats, floatRegisters
 	if parts == nil {
 		if o.size > 2*wordSize {
@@ -92,13 +54,13 @@ func (c aapcs) pass(p *placer, param int, o operand) {
 		p.onStack(param, o, align)
 		return
 	}
-	for _, part := range parts {
-		p.inRegister(param, o, part)
+	for _, piece := range parts {
+		p.inRegister(param, o, piece)
 	}
 }
 
-func (c aapcs) ret(p *placer, o operand) {
-	switch members := c.homogeneous(o); {
+func (aapcs) ret(p *placer, o operand) {
+	switch members := o.homogeneous; {
 	case members != nil:
 		p.returnParts(members)
 	case o.size <= 2*wordSize:
@@ -129,7 +91,7 @@ func (windows) pass(p *placer, param int, o operand) {
 
 func (windows) ret(p *placer, o operand) {
 	if fitsWindowsRegister(o.size) {
-		p.returnParts([]leaf{{size: o.size, float: !o.record}})
+		p.returnParts([]part{{size: o.size, float: !o.record}})
 		return
 	}
 	p.Returns, p.stack, p.Words = ThroughFirstWord, 1, 1

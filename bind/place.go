@@ -55,55 +55,23 @@ type operand struct {
 	size, align  int64
 	// memberAlign is the strictest alignment of a record's members, which leaves out an attribute on the record.
 	memberAlign int64
-	// leaves is nil for a record that is too large for any registers.
-	leaves []leaf
+	// systemV and homogeneous are the parts that those conventions put in registers, or nil.
+	systemV, homogeneous []part
 }
 
-// leaf is a scalar inside a record.
-type leaf struct {
-	offset, size      int64
-	float, misaligned bool
-}
-
-// largestInRegisters is the size of four doubles.
-const largestInRegisters = 32
-
-func (b *binder) leaves(t *model.Type, offset int64) []leaf {
-	var all []leaf
-	switch t = b.api.Resolve(t); t.Kind {
-	case model.KindArray:
-		size := b.api.Size(t.Elem)
-		if t.Len*size == 0 {
-			return []leaf{{offset: offset}}
-		}
-		for i := range t.Len {
-			all = append(all, b.leaves(t.Elem, offset+i*size)...)
-		}
-	case model.KindRecord:
-		for _, f := range b.api.Record(t.Name).Fields {
-			if f.Bits == nil {
-				all = append(all, b.leaves(f.Type, offset+f.Offset)...)
-			} else if f.Bits.Width > 0 {
-				all = append(all, leaf{offset: offset + f.Offset, size: (f.Bits.Shift + f.Bits.Width + 7) / 8})
-			}
-		}
-	default:
-		scalar, _ := b.api.Scalar(t)
-		size := b.api.Size(t)
-		all = []leaf{{offset, size, scalar.Class == model.ClassFloat, offset%max(1, size) != 0}}
-	}
-	return all
+// part is what goes into one register.
+type part struct {
+	offset, size int64
+	float        bool
 }
 
 func (b *binder) operand(t *model.Type, v Value) operand {
 	if v.Carrier <= CarrySmallStruct {
-		return operand{word: true, size: wordSize, align: wordSize, leaves: []leaf{{size: wordSize}}}
+		return operand{word: true, size: wordSize, align: wordSize, systemV: eightbytes(wordSize)}
 	}
 	t = b.api.Resolve(t)
 	o := operand{record: v.Carrier == CarryStruct, size: b.api.Size(t), align: b.api.Align(t)}
-	if o.size <= largestInRegisters {
-		o.leaves = b.leaves(t, 0)
-	}
+	o.systemV, o.homogeneous = classifier{api: b.api}.parts(t), homogeneousParts(b.api, t)
 	if o.record {
 		record := b.api.Record(t.Name)
 		for _, f := range record.Fields {
@@ -161,12 +129,12 @@ func (p *placer) add(m Move, words int) {
 }
 
 // inRegister puts a part of an operand in the next register of its kind.
-func (p *placer) inRegister(param int, o operand, part leaf) {
-	m := Move{Param: param, How: MovePart, Float: part.float, Index: p.ints, Offset: part.offset, Size: part.size}
+func (p *placer) inRegister(param int, o operand, piece part) {
+	m := Move{Param: param, How: MovePart, Float: piece.float, Index: p.ints, Offset: piece.offset, Size: piece.size}
 	if o.word {
 		m = Move{Param: param, Index: p.ints}
 	}
-	if part.float {
+	if piece.float {
 		m.Index = p.floats
 		p.floats++
 	} else {
@@ -190,7 +158,7 @@ func (p *placer) onStack(param int, o operand, align int64) {
 // byCopy passes the address of a copy of an operand.
 func (p *placer) byCopy(param int) {
 	if word := (operand{word: true, size: wordSize}); p.ints < p.registers {
-		p.inRegister(param, word, leaf{})
+		p.inRegister(param, word, part{})
 	} else {
 		p.onStack(param, word, wordSize)
 	}
@@ -198,19 +166,19 @@ func (p *placer) byCopy(param int) {
 }
 
 // returnParts takes each part of a result from the next result register of its kind.
-func (p *placer) returnParts(parts []leaf) {
+func (p *placer) returnParts(parts []part) {
 	next := map[bool]int{}
-	for _, part := range parts {
-		p.ResultMoves = append(p.ResultMoves, Move{How: MovePart, Float: part.float, Index: next[part.float], Offset: part.offset, Size: part.size})
-		next[part.float]++
+	for _, piece := range parts {
+		p.ResultMoves = append(p.ResultMoves, Move{How: MovePart, Float: piece.float, Index: next[piece.float], Offset: piece.offset, Size: piece.size})
+		next[piece.float]++
 	}
 }
 
 // eightbytes cuts a value into pieces of a register's size.
-func eightbytes(size int64) []leaf {
-	var parts []leaf
+func eightbytes(size int64) []part {
+	var parts []part
 	for offset := int64(0); offset < size; offset += wordSize {
-		parts = append(parts, leaf{offset: offset, size: min(wordSize, size-offset)})
+		parts = append(parts, part{offset: offset, size: min(wordSize, size-offset)})
 	}
 	return parts
 }

@@ -122,8 +122,8 @@ func (b *binder) carrier(t *model.Type) Carrier {
 
 // fitsOneWord reports whether every target passes and returns a record in one integer register.
 func (b *binder) fitsOneWord(t *model.Type) bool {
-	return fitsWindowsRegister(b.api.Size(t)) &&
-		!slices.ContainsFunc(b.leaves(t, 0), func(l leaf) bool { return l.float || l.misaligned })
+	parts := classifier{api: b.api}.parts(t)
+	return fitsWindowsRegister(b.api.Size(t)) && len(parts) == 1 && !parts[0].float && homogeneousParts(b.api, t) == nil
 }
 
 // whyUnbindable returns the reason that a signature cannot be called, or "".
@@ -144,13 +144,32 @@ func (b *binder) whyUnbindable(sig *model.Signature) string {
 		}
 		resolved := b.api.Resolve(t)
 		size := b.api.Size(t)
-		isValue := resolved.Kind != model.KindArray && resolved.Kind != model.KindFunc && (size > 0 || i == 0 && resolved.IsBasic("void"))
+		isValue := resolved.Kind != model.KindArray && resolved.Kind != model.KindFunc && (b.holdsData(t) || i == 0 && resolved.IsBasic("void"))
 		if !isValue || size > maxByValueSize || b.api.Align(resolved) > maxByValueAlign {
 			return fmt.Sprintf("it passes %s by value, which is empty, over %d bytes or aligned to more than %d",
 				b.api.Spell(t, ""), maxByValueSize, maxByValueAlign)
 		}
+		if b.dependsOnLastArray(resolved) {
+			return "it passes " + b.api.Spell(t, "") + " by value, whose registers depend on how its array of no length is written"
+		}
 	}
 	return ""
+}
+
+// holdsData reports whether a value of type t is more than padding, for which compilers keep no room among arguments.
+func (b *binder) holdsData(t *model.Type) bool {
+	record := b.recordIn(t)
+	if size := b.api.Size(t); size == 0 || record == nil {
+		return size > 0
+	}
+	return slices.ContainsFunc(record.Fields, func(f model.Field) bool { return (f.Name != "" || f.Bits == nil) && b.holdsData(f.Type) })
+}
+
+// dependsOnLastArray reports whether GCC passes a record in one way if it ends in x[], and in another if it ends in
+// x[0]. The model has one type for both.
+func (b *binder) dependsOnLastArray(t *model.Type) bool {
+	return t.Kind == model.KindRecord && b.api.Target == model.LinuxAMD64 &&
+		!slices.Equal(classifier{b.api, false}.parts(t), classifier{b.api, true}.parts(t))
 }
 
 // exoticIn returns a type that Go lacks, if a value of type t holds one.

@@ -94,8 +94,7 @@ func (c *shim) define(t bind.CType) string {
 	}
 	var members strings.Builder
 	for i, field := range t.Fields {
-		fmt.Fprintf(&members, " %s %s%s;", c.define(field.Type), declarator(field, i, i > 0 && i == len(t.Fields)-1 && !t.Union),
-			attributes(field.Packed, field.Align))
+		fmt.Fprintf(&members, " %s %s%s;", c.define(field.Type), declarator(field, i), attributes(field.Packed, field.Align))
 	}
 	name, keyword := fmt.Sprintf("%s_t%d", c.name, c.types), "struct"
 	c.types++
@@ -113,7 +112,7 @@ func (c *shim) define(t bind.CType) string {
 	return name
 }
 
-func declarator(field bind.CField, index int, canBeFlexible bool) string {
+func declarator(field bind.CField, index int) string {
 	text := fmt.Sprint("m", index)
 	if field.Width >= 0 {
 		if field.Unnamed {
@@ -121,12 +120,8 @@ func declarator(field bind.CField, index int, canBeFlexible bool) string {
 		}
 		return fmt.Sprint(text, ":", field.Width)
 	}
-	for i, n := range field.Dims {
-		if n == 0 && i == 0 && canBeFlexible {
-			text += "[]"
-		} else {
-			text += fmt.Sprintf("[%d]", n)
-		}
+	for _, n := range field.Dims {
+		text += fmt.Sprintf("[%d]", n)
 	}
 	return text
 }
