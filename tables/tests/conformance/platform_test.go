@@ -18,7 +18,7 @@ import (
 type platform struct {
 	target model.Target
 	cc     string
-	// launcher returns the command that runs a program, without the program. It is nil for this machine.
+	// launcher returns the command that runs a program, without the program.
 	launcher func(t *testing.T) []string
 	backends []backend
 }
@@ -49,7 +49,8 @@ func native() platform {
 	if settings["-race"] == "true" {
 		own.flags = append(own.flags, "-race")
 	}
-	return platform{target: model.Target(runtime.GOOS + "/" + runtime.GOARCH), cc: cmp.Or(os.Getenv("CC"), "cc"), backends: []backend{own}}
+	direct := func(*testing.T) []string { return nil }
+	return platform{model.Target(runtime.GOOS + "/" + runtime.GOARCH), cmp.Or(os.Getenv("CC"), "cc"), direct, []backend{own}}
 }
 
 func (p platform) name() string { return strings.ReplaceAll(string(p.target), "/", "-") }
@@ -71,5 +72,5 @@ func mustRun(t *testing.T, dir string, env []string, args ...string) {
 
 func head(text string) string {
 	lines := strings.SplitAfter(text, "\n")
-	return strings.Join(lines[:min(len(lines), 40)], "")
+	return strings.Join(lines[:min(len(lines), 20)], "")
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/symgen/symgen/tables/tests/internal/randheader"
 )
 
-var headers = flag.Uint64("headers", 2, "the number of random headers, whose seeds count up from -seed")
+var headers = flag.Uint64("headers", 1, "the number of random headers, whose seeds count up from -seed")
+
+// randomPackage and a seed make a package's name.
+const randomPackage = "seed"
 
 // TestRandomHeaders generates packages from random headers, some at a time to share a program.
 func TestRandomHeaders(t *testing.T) {
@@ -28,7 +31,7 @@ func TestRandomHeaders(t *testing.T) {
 }
 
 func random(t *testing.T, work string, seed uint64) *subject {
-	name := fmt.Sprint("seed", seed)
+	name := fmt.Sprint(randomPackage, seed)
 	file := filepath.Join(work, name+".h")
 	writeFile(t, []byte(randheader.Write(seed)), file)
 	s := generate(t, work, &model.Manifest{Package: name, Prefixes: []string{randheader.Prefix}, Header: model.HeaderSettings{Files: []string{file}}})

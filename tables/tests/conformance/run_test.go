@@ -57,10 +57,7 @@ func (p platform) run(t *testing.T, work string, subjects []*subject, judge func
 	if err := probe.Write(filepath.Join(dir, probe.ScriptsFile), scripts); err != nil {
 		t.Fatal(err)
 	}
-	var launcher []string
-	if p.launcher != nil {
-		launcher = p.launcher(t)
-	}
+	launcher := p.launcher(t)
 	for _, b := range p.backends {
 		t.Run(b.name, func(t *testing.T) {
 			reports := p.runProgram(t, dir, b, launcher)
@@ -109,6 +106,8 @@ func (p platform) runProgram(t *testing.T, dir string, b backend, launcher []str
 	}
 	binary, file := filepath.Join(dir, b.name+".exe"), filepath.Join(dir, probe.ReportsFile)
 	build := []string{"go", "build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", filepath.Join(dir, overlayFile), "-o", binary}
+	// The random packages are large, and compile several times faster with no optimization.
+	build = append(build, "-gcflags="+module+"/.build/.../"+randomPackage+"...=-N -l")
 	mustRun(t, clib.Root(t), env, slices.Concat(build, b.flags, []string{programFolder})...)
 	// The output goes to a file, since a pipe would stay open for as long as Wine's server runs.
 	script := `"$@" >progress.txt 2>errors.txt`
