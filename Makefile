@@ -1,15 +1,68 @@
-LIBRARIES := cuda cudart hip hiprtc hsa mpi nccl nvrtc
-CUDA_HEADERS := .sdk/cuda/targets/x86_64-linux/include
-ROCM_HEADERS := .sdk/rocm-headers/usr/include
-HEADERS := -I $(CUDA_HEADERS) -I .sdk/nccl/include -I $(ROCM_HEADERS) -I .sdk/mpi-headers/usr/lib/x86_64-linux-gnu/openmpi/include
+.DEFAULT_GOAL := help
+.PHONY: help generate test lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
 
-.PHONY: generate sdk extract
+# The packages whose tests call C, and so run on each back end.
+CALLERS := ./ffi/... ./channel/... ./tables/tests/...
+GPU_TESTS := ./tables/tests/device ./tables/tests/gpupair ./tables/tests/channel
+STRESS := -run 'Stress|Callback|Closures|Always' ./tables/tests/standin
+LINT := .build/lint/bin/golangci-lint
+LINT_VERSION := 2.12.2
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile
 
 generate: ## write generated/ from tables/
 	go run ./cmd/symgen
 
-sdk: ## install real headers and libraries into .sdk
+test: ## test on both back ends; needs Go and a C compiler
+	CGO_ENABLED=1 go test ./...
+	CGO_ENABLED=0 go test $(CALLERS)
+	go test -race ./ffi/... ./channel/... ./tables/tests/standin
+	go test -race -tags symgen_purego $(STRESS)
+	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr $(STRESS)
+	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr -tags symgen_purego $(STRESS)
+
+lint: $(LINT) ## run go vet and golangci-lint
+	go vet -tags sdk,cross ./...
+	CGO_ENABLED=0 go vet ./ffi/... ./generated/...
+	GOOS=linux GOARCH=arm64 go vet ./ffi/... ./generated/...
+	GOOS=windows go vet ./ffi/... ./generated/... ./channel/... ./cmd/...
+	$(LINT) run ./...
+	CGO_ENABLED=0 $(LINT) run ./generated/...
+
+$(LINT):
+	micromamba create --yes --quiet --prefix $(CURDIR)/.build/lint --override-channels --channel conda-forge --no-deps golangci-lint=$(LINT_VERSION)
+
+sdk: ## install real headers and libraries into .sdk; needs micromamba and apt
 	.ci/sdk
 
 extract: sdk ## write the snapshots from those headers
-	for lib in $(LIBRARIES); do go run ./cmd/symgen extract tables/$$lib $(HEADERS) || exit; done
+	.ci/snapshots
+
+check-snapshots: sdk ## check that the snapshots are what those headers give
+	.ci/snapshots --check
+
+test-sdk: sdk ## test against the real headers and libraries, with no GPU
+	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./tables/tests/...
+	CGO_ENABLED=0 go test -tags sdk ./tables/tests/real ./tables/tests/gpupair ./tables/tests/channel
+
+test-cross: ## test arm64 under qemu and Windows under Wine
+	go test -tags cross -timeout 30m ./tables/tests/conformance
+
+test-gpu: ## test on this machine's NVIDIA GPU, on both back ends
+	for cgo in 1 0; do \
+		CGO_ENABLED=$$cgo go test -count=1 -p=1 -v $(GPU_TESTS) && \
+		CGO_ENABLED=$$cgo go run ./examples/vectoradd && \
+		CGO_ENABLED=$$cgo go run ./examples/saxpy || exit; \
+	done
+
+SECTIONS := calls
+bench: ## measure; SECTIONS may name calls, gpu, generation and builds
+	go run ./tables/tests/bench $(SECTIONS)
+	$(if $(filter calls gpu,$(SECTIONS)),go run -tags symgen_purego ./tables/tests/bench $(filter calls gpu,$(SECTIONS)))
+
+api: ## check that no promised package breaks a caller of the release
+	.ci/api
+
+dist: ## make release archives in .dist
+	.ci/dist

@@ -33,7 +33,7 @@ func (b *binder) attributeMethods(f *function, i int) ([]*Method, error) {
 	}
 	attributes := map[string]*attribute{}
 	for _, name := range slices.Sorted(maps.Keys(set.Types)) {
-		if attr := b.newAttribute(f, role.Set, name); attr != nil && !(attr.ReadOnly && role.Kind == model.RoleAttribute) {
+		if attr := b.newAttribute(f, role.Set, name); attr != nil && (!attr.ReadOnly || role.Kind == model.RoleOutAttribute) {
 			attributes[name] = attr
 		}
 	}

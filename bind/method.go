@@ -209,7 +209,7 @@ func (mb *methodBuilder) result(names locals) (Arg, error) {
 		arg.Pass, arg.Name, arg.Type = TakeCString, names.claim("text", ""), String
 	case role == nil && mb.isPointer(t):
 		return arg, fmt.Errorf("its result %w", errNoRole)
-	case role != nil && !(mb.isPointer(t) && slices.Contains([]model.RoleKind{model.RoleDevice, model.RoleAddress, model.RoleObject}, role.Kind)):
+	case role != nil && (!mb.isPointer(t) || role.Kind == model.RoleString):
 		return arg, fmt.Errorf("its result cannot be %q", role.Kind)
 	case mb.isGoInt(t):
 		arg.Pass, arg.Type, arg.Elem = TakeInt, Int, raw.Result.Type

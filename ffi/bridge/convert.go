@@ -11,7 +11,7 @@ import (
 
 var (
 	never bool
-	sink  any
+	sink  any //nolint:unused // storing here is what makes a value escape
 )
 
 // Keep moves whatever v points to onto the heap, where it stays in place, and keeps it alive up to this point.

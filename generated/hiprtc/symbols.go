@@ -11,7 +11,7 @@ var spec = bridge.Spec{
 	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
 	Linux:   []string{"libhiprtc.so.6"},
-	Windows: []string{"hiprtc0604.dll", "hiprtc0602.dll", "hiprtc0601.dll"},
+	Windows: []string{"hiprtc0604.dll", "hiprtc0603.dll", "hiprtc0602.dll", "hiprtc0601.dll", "hiprtc0600.dll"},
 	Folders: []string{
 		"$HIP_PATH/lib",
 		"$HIP_PATH/bin",

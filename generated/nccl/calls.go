@@ -98,6 +98,15 @@ func (r Raw) value1Word(sym bridge.Index, a0 uintptr) (result uintptr) {
 }
 
 //go:uintptrescapes
+func (r Raw) value0(sym bridge.Index) (result uint32) {
+	if fn := r.handle.Direct(sym); fn != 0 {
+		return enter0(fn)
+	}
+	r.handle.MustCall(sym, func(fn uintptr) { result = enter0(fn) })
+	return result
+}
+
+//go:uintptrescapes
 func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
@@ -167,13 +176,4 @@ func (r Raw) call0(sym bridge.Index) error {
 		return r.handle.Failure(sym, int64(status))
 	}
 	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) value0(sym bridge.Index) (result uint32) {
-	if fn := r.handle.Direct(sym); fn != 0 {
-		return enter0(fn)
-	}
-	r.handle.MustCall(sym, func(fn uintptr) { result = enter0(fn) })
-	return result
 }

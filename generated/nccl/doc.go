@@ -2,7 +2,7 @@
 
 // Package nccl binds NCCL, or RCCL where there is no NCCL, which it loads at run time.
 //
-// Start with [Load] or [Default]. Of its 72 functions, all are methods of [Raw], with C's arguments, and 71 are
+// Start with [Load] or [Default]. Of its 73 functions, all are methods of [Raw], with C's arguments, and 72 are
 // methods of [Lib] too, in Go's style.
 //
 // The variable SYMGEN_NCCL_PATH, or the option ffi.WithPath, says where the library is.
@@ -13,5 +13,5 @@
 //
 // # Not bound
 //
-//   - NCCL_VERSION, ncclResetDebugInit: it is a function-like macro.
+//   - NCCL_VERSION: it is a function-like macro.
 package nccl

@@ -54,6 +54,10 @@ import "github.com/symgen/symgen/ffi/bridge"
 // 	return ((uintptr_t (*)(uintptr_t))fn)(a0);
 // }
 //
+// static uint32_t enter0(uintptr_t fn) {
+// 	return ((uint32_t (*)(void))fn)();
+// }
+//
 // static uint32_t enter4(uintptr_t fn, uintptr_t a0, uintptr_t a1, uintptr_t a2, uintptr_t a3) {
 // 	return ((uint32_t (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t))fn)(a0, a1, a2, a3);
 // }
@@ -72,10 +76,6 @@ import "github.com/symgen/symgen/ffi/bridge"
 //
 // static uint32_t enter11(uintptr_t fn, uintptr_t a0, uintptr_t a1, uintptr_t a2, uintptr_t a3, uintptr_t a4, uintptr_t a5, uintptr_t a6, uintptr_t a7, uintptr_t a8, uintptr_t a9, uintptr_t a10) {
 // 	return ((uint32_t (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t))fn)(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10);
-// }
-//
-// static uint32_t enter0(uintptr_t fn) {
-// 	return ((uint32_t (*)(void))fn)();
 // }
 //
 import "C"
@@ -118,6 +118,10 @@ func enter1Word(fn, a0 uintptr) uintptr {
 	return uintptr(C.enter1Word(C.uintptr_t(fn), C.uintptr_t(a0)))
 }
 
+func enter0(fn uintptr) uint32 {
+	return uint32(C.enter0(C.uintptr_t(fn)))
+}
+
 func enter4(fn, a0, a1, a2, a3 uintptr) uint32 {
 	return uint32(C.enter4(C.uintptr_t(fn), C.uintptr_t(a0), C.uintptr_t(a1), C.uintptr_t(a2), C.uintptr_t(a3)))
 }
@@ -136,8 +140,4 @@ func enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) uint32 {
 
 func enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) uint32 {
 	return uint32(C.enter11(C.uintptr_t(fn), C.uintptr_t(a0), C.uintptr_t(a1), C.uintptr_t(a2), C.uintptr_t(a3), C.uintptr_t(a4), C.uintptr_t(a5), C.uintptr_t(a6), C.uintptr_t(a7), C.uintptr_t(a8), C.uintptr_t(a9), C.uintptr_t(a10)))
-}
-
-func enter0(fn uintptr) uint32 {
-	return uint32(C.enter0(C.uintptr_t(fn)))
 }

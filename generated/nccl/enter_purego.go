@@ -68,6 +68,13 @@ func enter1Word(fn, a0 uintptr) uintptr {
 	return out.Words[0]
 }
 
+func enter0(fn uintptr) uint32 {
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 0}
+	frame.Words = [8]uintptr{}
+	return abi.Call(&frame.Header)
+}
+
 func enter4(fn, a0, a1, a2, a3 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
 	frame.Header = abi.Header{Fn: fn, Count: 4}
@@ -100,12 +107,5 @@ func enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) uint32 {
 	var frame abi.Frame[[11]uintptr]
 	frame.Header = abi.Header{Fn: fn, Count: 11}
 	frame.Words = [11]uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10}
-	return abi.Call(&frame.Header)
-}
-
-func enter0(fn uintptr) uint32 {
-	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 0}
-	frame.Words = [8]uintptr{}
 	return abi.Call(&frame.Header)
 }

@@ -290,6 +290,17 @@ func (l *Lib) GetLastError(comm Comm) (text string) {
 	return text
 }
 
+// ResetDebugInit calls ncclResetDebugInit.
+//
+//	void ncclResetDebugInit(void)
+//
+// Export: ncclResetDebugInit. Optional.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) ResetDebugInit() {
+	l.Raw().ResetDebugInit()
+}
+
 // CommGetAsyncError calls ncclCommGetAsyncError.
 //
 //	ncclResult_t ncclCommGetAsyncError(ncclComm_t comm, ncclResult_t *asyncError)

@@ -170,6 +170,17 @@ func (r Raw) GetLastError(comm Comm) *byte {
 	return (*byte)(bridge.Pointer(r.value1Word(symGetLastError, uintptr(comm))))
 }
 
+// ResetDebugInit calls ncclResetDebugInit.
+//
+//	void ncclResetDebugInit(void)
+//
+// Export: ncclResetDebugInit. Optional.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) ResetDebugInit() {
+	r.value0(symResetDebugInit)
+}
+
 // CommGetAsyncError calls ncclCommGetAsyncError.
 //
 //	ncclResult_t ncclCommGetAsyncError(ncclComm_t comm, ncclResult_t *asyncError)

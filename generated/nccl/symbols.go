@@ -60,6 +60,7 @@ const (
 	symCommInitRankScalable
 	symGetErrorString
 	symGetLastError
+	symResetDebugInit
 	symCommGetAsyncError
 	symCommCount
 	symCommCuDevice
@@ -135,6 +136,7 @@ var symbols = []bridge.Symbol{
 	{Name: "ncclCommInitRankScalable"},
 	{Name: "ncclGetErrorString", Required: true},
 	{Name: "ncclGetLastError", Required: true},
+	{Name: "ncclResetDebugInit"},
 	{Name: "ncclCommGetAsyncError", Required: true},
 	{Name: "ncclCommCount", Required: true},
 	{Name: "ncclCommCuDevice", Required: true},

@@ -18,6 +18,7 @@ SYMGEN_OPTIONAL(ncclResult_t, ncclCommGrow, (ncclComm_t comm, int nRanks, const 
 SYMGEN_OPTIONAL(ncclResult_t, ncclCommInitRankScalable, (ncclComm_t *newcomm, int nranks, int myrank, int nId, ncclUniqueId *commIds, ncclConfig_t *config))
 SYMGEN_REQUIRED(const char *, ncclGetErrorString, (ncclResult_t result))
 SYMGEN_REQUIRED(const char *, ncclGetLastError, (ncclComm_t comm))
+SYMGEN_OPTIONAL(void, ncclResetDebugInit, (void))
 SYMGEN_REQUIRED(ncclResult_t, ncclCommGetAsyncError, (ncclComm_t comm, ncclResult_t *asyncError))
 SYMGEN_REQUIRED(ncclResult_t, ncclCommCount, (const ncclComm_t comm, int *count))
 SYMGEN_REQUIRED(ncclResult_t, ncclCommCuDevice, (const ncclComm_t comm, int *device))

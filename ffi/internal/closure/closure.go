@@ -46,7 +46,7 @@ var alive struct {
 	byID   map[uintptr]*Closure
 }
 
-// PanicHandler, if set, gets the panics that have no Go caller to go to.
+// PanicHandler gets the panics that have no Go caller to go to, if it is set.
 var PanicHandler atomic.Pointer[func(value any, stack []byte)]
 
 // New registers fn. C gets failure as its result if fn panics.

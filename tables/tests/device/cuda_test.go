@@ -150,6 +150,19 @@ func TestRuntime(t *testing.T) {
 	}
 }
 
+func TestThreadIsRestoredWhenItsContextGoes(t *testing.T) {
+	cu, _ := openGPU(t)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	before := expect.Value(cu.CtxGetCurrent())
+	created := expect.Value(cu.CtxCreate(0, 0))
+	expect.Equal(t, expect.Value(cu.CtxPopCurrent()), created)
+	expect.NoError(t, cu.With(cu.Current(created)).CtxDestroy(created))
+	expect.NoError(t, cu.With(cu.Current(expect.Value(cu.DevicePrimaryCtxRetain(0)))).DevicePrimaryCtxReset(0))
+	expect.Equal(t, expect.Value(cu.CtxGetCurrent()), before)
+	expect.NoError(t, cu.DevicePrimaryCtxRelease(0))
+}
+
 var stressTime = flag.Duration("stress", time.Minute, "how long the stress test runs")
 
 func TestStress(t *testing.T) {

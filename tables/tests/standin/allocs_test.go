@@ -37,7 +37,7 @@ func TestCallsAllocateNothing(t *testing.T) {
 			"raw result":        func() error { return cu.Raw().CtxGetCurrent(result) },
 			"string":            func() error { return expect.ErrorOf(cu.ModuleGetFunction(1, "add")) },
 			"struct by value":   func() error { return expect.ErrorOf(nc.CommInitRank(2, id, 1)) },
-			"64-bit result":     func() error { h.SignalLoadRelaxed(hsa.Signal{Handle: 1}); return nil },
+			"64-bit result":     func() error { return cu.Init(uint32(1 + h.SignalLoadRelaxed(hsa.Signal{Handle: 1}))) },
 		} {
 			var err error
 			if n := testing.AllocsPerRun(200, func() { err = call() }); n != 0 || ffi.Failed(err) {

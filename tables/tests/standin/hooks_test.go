@@ -84,8 +84,8 @@ func TestCurrentDevice(t *testing.T) {
 	}
 }
 
-// endings are the ways that a function given to Do, Capture or Group can end badly. close closes the library.
-func endings(t *testing.T, test func(t *testing.T, body func(close func() error) error)) {
+// endings are the ways that a function given to Do, Capture or Group can end badly. closeLib closes the library.
+func endings(t *testing.T, test func(t *testing.T, body func(closeLib func() error) error)) {
 	for name, body := range map[string]func(func() error) error{
 		"error":  func(func() error) error { return errors.New("failed") },
 		"panic":  func(func() error) error { panic("boom") },

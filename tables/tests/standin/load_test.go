@@ -181,6 +181,15 @@ func TestProgramLinkedWithZNowStartsWithoutTheLibrary(t *testing.T) {
 	}
 }
 
+func TestImportingDoesNoWork(t *testing.T) {
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$")
+	child.Env = append(os.Environ(), "GODEBUG=inittrace=1")
+	trace := string(expect.Value(child.CombinedOutput()))
+	if !strings.Contains(trace, "init runtime ") || strings.Contains(trace, "symgen/generated/") || strings.Contains(trace, "symgen/ffi") {
+		t.Errorf("these packages did work at init:\n%s", trace)
+	}
+}
+
 func TestPackagesCompileWhereNoLibraryExists(t *testing.T) {
 	for _, target := range []string{"darwin/arm64", "linux/386"} {
 		goos, goarch, _ := strings.Cut(target, "/")
