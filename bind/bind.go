@@ -79,7 +79,7 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 		Loader: first.planLoader(), Status: first.planStatus(), RawOnly: first.rawOnly, Extras: first.chooseExtras(in.Extras),
 	}
 	first.checkManifest()
-	diagnostics := append(unfit, first.diagnostics...)
+	diagnostics := slices.Concat(unfit, first.diagnostics)
 	indexed, omitted := map[string]bool{}, map[Omission]bool{}
 	for _, b := range binders {
 		plan.Targets = append(plan.Targets, b.decls)

@@ -57,11 +57,12 @@ func (b *binder) meets(extra Extra, name string) bool {
 	if f == nil {
 		return b.lookUpType(name) != nil
 	}
-	if extra.Inherited {
-		pos, hasRoles := b.manifest.Places["roles."+name]
-		if hasRoles && pos.File == b.manifest.File || f.raw.Status.IsNone() {
-			return false
-		}
+	overridden := func(section string) bool {
+		pos, stated := b.manifest.Places[section+"."+name]
+		return stated && pos.File == b.manifest.File
+	}
+	if extra.Inherited && (overridden("roles") || overridden("names") || f.raw.Status.IsNone()) {
+		return false
 	}
 	rawOnly := slices.ContainsFunc(b.rawOnly, func(o Omission) bool { return o.Name == f.Entry.Name })
 	return !rawOnly && (f.Exact || f.Func == nil) && f.raw.Name == b.goName(name)

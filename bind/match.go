@@ -58,7 +58,12 @@ type matcher struct {
 	diagnostics model.Diagnostics
 	// typed holds the macros of which some entry has parameters. The entries of any other give only names.
 	typed map[string]bool
+	// searches counts the looks for the nearest name.
+	searches int
 }
+
+// maxSearches keeps a table of another library, in which every name is unknown, from taking seconds.
+const maxSearches = 200
 
 func (c *catalog) match(entries []model.Entry) ([]Binding, model.Diagnostics) {
 	m := matcher{catalog: c, typed: map[string]bool{}}
@@ -130,7 +135,10 @@ func (m *matcher) bind(entry model.Entry) (Binding, bool) {
 }
 
 func (m *matcher) bindUnknown(entry model.Entry, name string) (Binding, bool) {
-	hint := nearestHint(name, slices.Sorted(maps.Keys(m.families)))
+	hint := ""
+	if m.searches++; m.searches <= maxSearches {
+		hint = nearestHint(name, slices.Collect(maps.Keys(m.families)))
+	}
 	switch {
 	case entry.Sig == nil:
 		m.report(model.Error, model.CodeUnknownName, entry, "the header lacks this name%s, and the entry gives no signature", hint)

@@ -34,10 +34,12 @@ func (mb *methodBuilder) planOutput(i int, role *model.Role, elem *model.Type) (
 		}
 		return true, nil
 	case model.RoleOutList:
-		arg.Pass, arg.Type, arg.Ref = TakeList, arrayResult(resolved, arg.Elem, role), paramIndex(mb.f.Sig, role.Ref)
+		arg.Pass, arg.Ref = TakeList, paramIndex(mb.f.Sig, role.Ref)
+		takeArray(arg, resolved, role)
 		return true, nil
 	case model.RoleOutSized:
-		arg.Pass, arg.Type = TakeSized, arrayResult(resolved, arg.Elem, role)
+		arg.Pass = TakeSized
+		takeArray(arg, resolved, role)
 		arg.Sizer, err = mb.sizer(role.Ref, i)
 		return true, err
 	case model.RoleOutView:
@@ -53,6 +55,13 @@ func (mb *methodBuilder) planOutput(i int, role *model.Role, elem *model.Type) (
 		return true, nil
 	default:
 		return false, nil
+	}
+}
+
+// takeArray sets the type of a result that C fills. Text is made of bytes, whatever typedef its characters have.
+func takeArray(arg *Arg, elem *model.Type, role *model.Role) {
+	if arg.Type = arrayResult(elem, arg.Elem, role); arg.Type.Is(String) {
+		arg.Elem = Byte
 	}
 }
 

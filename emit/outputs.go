@@ -53,8 +53,12 @@ func (m *method) output(arg bind.Arg, raw bind.Value) jen.Code {
 
 // ownResult adds the function's own result, if it is not void or a status.
 func (m *method) ownResult() {
-	if m.Result.Pass != bind.PassZero {
-		m.addResult(m.Result, m.taken(m.Result, jen.Id(m.Result.Local)))
+	switch value := jen.Id(m.Result.Local); m.Result.Pass {
+	case bind.PassZero:
+	case bind.TakeCString:
+		m.addResult(m.Result, m.taken(m.Result, repoint(value, m.Raw.Result.Type, bind.PointerTo(bind.Byte))))
+	default:
+		m.addResult(m.Result, m.taken(m.Result, value))
 	}
 }
 

@@ -74,6 +74,15 @@ func findBuiltin(name string) *builtin {
 	return nil
 }
 
+// takes reports whether the library's snapshot may have a name, without reading it.
+func (lib *builtin) takes(name string) bool {
+	_, prefixed := model.HasPrefix(name, lib.manifest().Prefixes)
+	return prefixed || slices.ContainsFunc(lib.manifest().Header.Keep, func(pattern string) bool {
+		kept, _ := path.Match(pattern, name)
+		return kept
+	})
+}
+
 func (lib *builtin) extras() []bind.Extra {
 	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)
 	var extras []bind.Extra
@@ -115,7 +124,7 @@ func libraryOf(entry model.Entry) *builtin {
 		}
 	}
 	for _, lib := range builtins() {
-		if _, ok := model.HasPrefix(entry.Name, lib.manifest().Prefixes); ok {
+		if lib.takes(entry.Name) {
 			api := lib.snapshot().APIs[0]
 			if api.Func(api.Renamed(entry.Name)) != nil || api.Var(entry.Name) != nil {
 				return lib

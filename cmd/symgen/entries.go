@@ -50,10 +50,14 @@ func (in *invocation) read(p *project) (bind.Input, bool) {
 	if p.table == nil {
 		in.scanTable(p, input.Snapshot.Versions)
 	}
+	if len(p.table.Entries()) == 0 {
+		return input, false // Scanning has said why.
+	}
 	if p.only == nil && p.lib != nil {
 		p.only = func(entry model.Entry) bool { return libraryOf(entry) == p.lib || libraryOf(entry) == nil }
-		if all := p.table.Entries(); len(all) > 0 && !slices.ContainsFunc(all, p.only) {
+		if !slices.ContainsFunc(p.table.Entries(), p.only) {
 			in.diagnostics.Errorf(model.CodeEmptyTable, model.Pos{File: m.Table}, "the table has no entries of %s", p.lib.name)
+			return input, false
 		}
 	}
 	entries, diagnostics := p.table.Resolve(input.Snapshot.APIs[0], m.Status.Type, p.only)

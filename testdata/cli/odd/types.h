@@ -57,3 +57,7 @@ extern anything bb;
 extern page cc;
 extern __thread int dd;
 struct { int a; } *unnamed_result(void);
+typedef char letter;
+typedef const letter *letters;
+const letter *ee(const letter *, letters, void (*)(const letter *));
+letters ff(void);

@@ -1,0 +1,131 @@
+//go:build sdk
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/symgen/symgen/model"
+)
+
+// toolkit returns the folder of a CUDA toolkit that "make sdk" has installed.
+func toolkit(t *testing.T, name string) string {
+	t.Helper()
+	dir := filepath.Join(root, ".sdk", name, "targets", "x86_64-linux")
+	if _, err := os.Stat(dir); err != nil {
+		t.Fatalf("run make sdk: %v", err)
+	}
+	return dir
+}
+
+func extractCUDA(t *testing.T, name string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), snapshotName)
+	symgen(t, exitDone, "extract", "--lib", "cuda", "--header", filepath.Join(toolkit(t, name), "include", "cuda.h"), "-o", file)
+	return file
+}
+
+func TestPlainNamesMeanWhatTheyDidInTheOldestRelease(t *testing.T) {
+	file := extractCUDA(t, "cuda-12.0")
+	snapshot, diagnostics := model.ReadSnapshot(file, []byte(read(t, file)))
+	equal(t, "diagnostics", diagnostics.String(), "")
+	old, current := snapshot.APIs[0], findBuiltin("cuda").snapshot().APIs[0]
+	dir := t.TempDir()
+	symgen(t, exitDone, filepath.Join(root, "tables", "cuda"), "-o", filepath.Join(dir, "cuda"))
+
+	var compared int
+	var differing []string
+	for _, symbol := range symbolsOf(t, filepath.Join(dir, "cuda")) {
+		name, exports, renamed := strings.Cut(strings.TrimSuffix(symbol, "?"), "=")
+		if !renamed {
+			exports = name
+		}
+		meant := old.Func(old.Renamed(name))
+		if meant == nil {
+			continue
+		}
+		compared++
+		// A later export may stand in for that one only if it has the same type.
+		typeOf := func(export string) string {
+			return current.Spell(current.Canonical(&model.Type{Kind: model.KindFunc, Sig: current.Func(export).Sig}), "")
+		}
+		if slices.ContainsFunc(strings.Split(exports, ","), func(export string) bool { return typeOf(export) != typeOf(meant.Name) }) {
+			differing = append(differing, name)
+		}
+	}
+	equal(t, "names with another meaning", differing, []string{"cuGraphInstantiate"})
+	if compared < 350 {
+		t.Errorf("only %d names are compared", compared)
+	}
+}
+
+func TestDiffOfRealReleases(t *testing.T) {
+	old := extractCUDA(t, "cuda-12.9")
+	contains(t, symgen(t, exitInput, "diff", old, extractCUDA(t, "cuda")).stdout,
+		"breaking: cuCtxCreate: rename: CUresult cuCtxCreate_v2(", "now CUresult cuCtxCreate_v4(", "breaking: CUtensorMap: alignment: 64, now 128")
+	scratch(t, files{"old.h": "CU_PFN_DECL(cuCtxCreate, CUcontext*, unsigned, CUdevice)", "maps.h": "CU_PFN_DECL(cuTensorMapReplaceAddress)"})
+	symgen(t, exitDone, "diff", old, "cuda", "--table", "old.h")
+	contains(t, symgen(t, exitInput, "diff", old, "cuda", "--table", "maps.h").stdout, "CUtensorMap", "breaking: 1\n")
+}
+
+func TestVetRealLibraries(t *testing.T) {
+	stubs := filepath.Join(toolkit(t, "cuda"), "lib", "stubs")
+	table := filepath.Join(root, "tables", "cuda")
+	lacks(t, symgen(t, exitDone, "vet", table, "--library", filepath.Join(stubs, "libcuda.so")).stderr, "missing-export")
+	contains(t, symgen(t, exitInput, "vet", table, "--library", filepath.Join(stubs, "libnvrtc.so")).stderr, "does not export cuInit")
+}
+
+func TestVetWindowsLibrary(t *testing.T) {
+	scratch(t, exporting)
+	succeed(t, ".", nil, "x86_64-w64-mingw32-gcc", "-shared", "-o", "lib.dll", "lib.c")
+	checkExports(t, "lib.dll")
+}
+
+// The libraries are Debian's zlib1g-dev, libsqlite3-dev, libexpat1-dev and libzstd-dev.
+func TestUnseenLibraries(t *testing.T) {
+	scratchModule(t, tree(t, testdata("libraries/debian")))
+	for _, line := range []string{
+		"--header /usr/include/zlib.h --soname libz.so.1 -o zlib",
+		"--header /usr/include/sqlite3.h --prefix sqlite3 --prefix SQLITE_ --soname libsqlite3.so.0 -o sqlite",
+		"--header /usr/include/expat.h --prefix XML_ --soname libexpat.so.1 -o expat",
+		"--header /usr/include/zstd.h --prefix ZSTD_ --soname libzstd.so.1 -o zstd",
+	} {
+		symgen(t, exitDone, strings.Fields(line)...)
+	}
+	for backend, setting := range backends {
+		equal(t, backend, succeed(t, ".", []string{setting}, "go", "run", "."), `zlib 0 true true
+sqlite true 1099511627776.5 no such table: lost
+expat 2 [a b c] XML_STATUS_ERROR mismatched tag
+zstd true 22
+`)
+	}
+}
+
+// TestGuide runs the page's shell blocks, and saves each other block under the name in its first line.
+func TestGuide(t *testing.T) {
+	_, env := published(t)
+	cuda, dir := toolkit(t, "cuda"), t.TempDir()
+	env = append(env, "CUDA_HOME="+cuda, "CGO_ENABLED=0")
+	page := read(t, filepath.Join(root, "docs", "your-library.md"))
+	for _, block := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
+		if block[1] == "sh" {
+			succeed(t, dir, env, "sh", "-ec", block[2])
+		} else {
+			files{strings.Fields(block[2])[1]: block[2]}.write(t, dir)
+		}
+	}
+	succeed(t, dir, env, "sh", "-ec", "go tool symgen --check; go vet .")
+	lacks(t, read(t, filepath.Join(dir, "main.go")), "unsafe")
+
+	for _, driver := range []string{filepath.Join(dir, "none.so"), filepath.Join(cuda, "lib", "stubs", "libcuda.so")} {
+		out, status := execute(t, dir, []string{"SYMGEN_CUDA_PATH=" + driver}, filepath.Join(dir, "gemm"))
+		if status != 1 || !regexp.MustCompile(`^gemm: no usable NVIDIA GPU: .+\n$`).MatchString(out) {
+			t.Errorf("with %s: exit status %d, and:\n%s", driver, status, out)
+		}
+	}
+}
