@@ -14,7 +14,7 @@ import (
 	"github.com/symgen/symgen/model"
 )
 
-// NeedsDirective starts a line of an extra file that names the functions and types that it uses.
+// NeedsDirective starts a line of an extra file that names the functions, variables and types that it uses.
 const NeedsDirective = "//symgen:needs "
 
 // chooseExtras returns the extra files whose needs are met.
@@ -51,11 +51,11 @@ func (b *binder) chooseExtras(extras []Extra) (chosen []Extra) {
 	return chosen
 }
 
-// meets reports whether an extra file can use a type, or a function: in Go's style, and with the header's signature.
+// meets reports whether an extra file can use a type, a variable, or a function: in Go's style, and with the header's signature.
 func (b *binder) meets(extra Extra, name string) bool {
 	f := b.byCanonical[name]
 	if f == nil {
-		return b.lookUpType(name) != nil
+		return b.lookUpType(name) != nil || slices.ContainsFunc(b.decls.Vars, func(v *Var) bool { return v.CName == name })
 	}
 	overridden := func(section string) bool {
 		pos, stated := b.manifest.Places[section+"."+name]

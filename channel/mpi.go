@@ -35,8 +35,6 @@ func MPI(options ...ffi.Option) (Provider, error) {
 	return &mpiProvider{lib: lib}, nil
 }
 
-func commWorld(lib *mpi.Lib) mpi.Comm { return mpi.Comm(lib.OmpiMpiCommWorld()) }
-
 type mpiProvider struct {
 	lib    *mpi.Lib
 	closed bool
@@ -44,10 +42,10 @@ type mpiProvider struct {
 
 func (p *mpiProvider) RankAndCount(ctx context.Context) (rank, count int, err error) {
 	err = p.use(ctx, func() error {
-		if rank, err = p.lib.CommRank(commWorld(p.lib)); err != nil {
+		if rank, err = p.lib.CommRank(p.lib.CommWorld()); err != nil {
 			return err
 		}
-		if count, err = p.lib.CommSize(commWorld(p.lib)); err != nil {
+		if count, err = p.lib.CommSize(p.lib.CommWorld()); err != nil {
 			return err
 		}
 		// Under a launcher that it does not know, Open MPI makes each process a job of its own.
@@ -65,7 +63,7 @@ func (p *mpiProvider) RankAndCount(ctx context.Context) (rank, count int, err er
 func (p *mpiProvider) ExchangeID(ctx context.Context, id []byte) error {
 	return p.use(ctx, func() error {
 		// A broadcast alone ends on some ranks though another has not come.
-		request, err := p.lib.Ibarrier(commWorld(p.lib))
+		request, err := p.lib.Ibarrier(p.lib.CommWorld())
 		if err != nil {
 			return err
 		}
@@ -73,7 +71,7 @@ func (p *mpiProvider) ExchangeID(ctx context.Context, id []byte) error {
 			return fmt.Errorf("not all ranks came to exchange the ID: %w", err)
 		}
 		buffer, pinner := slices.Clone(id), new(runtime.Pinner)
-		request, err = p.lib.Ibcast(ffi.PinSlice(pinner, buffer), len(buffer), mpi.Datatype(p.lib.OmpiMpiByte()), 0, commWorld(p.lib))
+		request, err = p.lib.Ibcast(ffi.PinSlice(pinner, buffer), len(buffer), p.lib.Byte(), 0, p.lib.CommWorld())
 		if err == nil {
 			err = p.await(ctx, request)
 		}

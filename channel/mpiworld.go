@@ -116,7 +116,7 @@ func runMainThread(lib *mpi.Lib, results chan<- error, stop <-chan struct{}) {
 	// Goroutines move between threads, and the host program may go on to use MPI as well.
 	_, err := lib.InitThread(mpi.ThreadMultiple)
 	if err == nil {
-		err = lib.CommSetErrhandler(commWorld(lib), mpi.Errhandler(lib.OmpiMpiErrorsReturn()))
+		err = lib.CommSetErrhandler(lib.CommWorld(), lib.ErrorsReturn())
 	}
 	if results <- err; err != nil {
 		return

@@ -15,66 +15,58 @@ func enter3Word(fn, a0, a1, a2 uintptr) uintptr {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	out := bridge.Out[abi.Result](scratch)
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 3, Result: out},
-		Words:  [8]uintptr{a0, a1, a2},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 3, Result: out}
+	frame.Words = [8]uintptr{a0, a1, a2}
 	abi.Call(&frame.Header)
 	return out.Words[0]
 }
 
 func enter2(fn, a0, a1 uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 2},
-		Words:  [8]uintptr{a0, a1},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 2}
+	frame.Words = [8]uintptr{a0, a1}
 	return abi.Call(&frame.Header)
 }
 
 func enter1(fn, a0 uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 1},
-		Words:  [8]uintptr{a0},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 1}
+	frame.Words = [8]uintptr{a0}
 	return abi.Call(&frame.Header)
 }
 
 func enter5(fn, a0, a1, a2, a3, a4 uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 5},
-		Words:  [8]uintptr{a0, a1, a2, a3, a4},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 5}
+	frame.Words = [8]uintptr{a0, a1, a2, a3, a4}
 	return abi.Call(&frame.Header)
 }
 
 func enter6(fn, a0, a1, a2, a3, a4, a5 uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 6},
-		Words:  [8]uintptr{a0, a1, a2, a3, a4, a5},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 6}
+	frame.Words = [8]uintptr{a0, a1, a2, a3, a4, a5}
 	return abi.Call(&frame.Header)
 }
 
 func enter4(fn, a0, a1, a2, a3 uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 4},
-		Words:  [8]uintptr{a0, a1, a2, a3},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 4}
+	frame.Words = [8]uintptr{a0, a1, a2, a3}
 	return abi.Call(&frame.Header)
 }
 
 func enter3(fn, a0, a1, a2 uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 3},
-		Words:  [8]uintptr{a0, a1, a2},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 3}
+	frame.Words = [8]uintptr{a0, a1, a2}
 	return abi.Call(&frame.Header)
 }
 
 func enter0(fn uintptr) uint32 {
-	frame := abi.Frame[[8]uintptr]{
-		Header: abi.Header{Fn: fn, Count: 0},
-		Words:  [8]uintptr{},
-	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header = abi.Header{Fn: fn, Count: 0}
+	frame.Words = [8]uintptr{}
 	return abi.Call(&frame.Header)
 }

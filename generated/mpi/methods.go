@@ -54,10 +54,11 @@ func (l *Lib) Bcast(buffer ffi.Memory, count int, datatype Datatype, root int, c
 // Export: MPI_Ibarrier.
 func (l *Lib) Ibarrier(comm Comm) (request Request, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	requestC := bridge.Out[Request](scratch)
 	err = l.Raw().Ibarrier(comm, requestC)
-	return *requestC, err
+	request = *requestC
+	scratch.Free()
+	return request, err
 }
 
 // Ibcast calls MPI_Ibcast.
@@ -76,10 +77,11 @@ func (l *Lib) Ibcast(buffer ffi.StableMemory, count int, datatype Datatype, root
 		return request, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	requestC := bridge.Out[Request](scratch)
 	err = l.Raw().Ibcast(bridge.MemoryAddress(buffer), int32(count), datatype, int32(root), comm, requestC)
-	return *requestC, err
+	request = *requestC
+	scratch.Free()
+	return request, err
 }
 
 // CommDup calls MPI_Comm_dup.
@@ -89,10 +91,11 @@ func (l *Lib) Ibcast(buffer ffi.StableMemory, count int, datatype Datatype, root
 // Export: MPI_Comm_dup.
 func (l *Lib) CommDup(comm Comm) (newcomm Comm, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	newcommC := bridge.Out[Comm](scratch)
 	err = l.Raw().CommDup(comm, newcommC)
-	return *newcommC, err
+	newcomm = *newcommC
+	scratch.Free()
+	return newcomm, err
 }
 
 // CommFree calls MPI_Comm_free.
@@ -111,10 +114,11 @@ func (l *Lib) CommFree(comm *Comm) error {
 // Export: MPI_Comm_rank.
 func (l *Lib) CommRank(comm Comm) (rank int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	rankC := bridge.Out[int32](scratch)
 	err = l.Raw().CommRank(comm, rankC)
-	return int(*rankC), err
+	rank = int(*rankC)
+	scratch.Free()
+	return rank, err
 }
 
 // CommSetErrhandler calls MPI_Comm_set_errhandler.
@@ -133,10 +137,11 @@ func (l *Lib) CommSetErrhandler(comm Comm, errhandler Errhandler) error {
 // Export: MPI_Comm_size.
 func (l *Lib) CommSize(comm Comm) (size int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	sizeC := bridge.Out[int32](scratch)
 	err = l.Raw().CommSize(comm, sizeC)
-	return int(*sizeC), err
+	size = int(*sizeC)
+	scratch.Free()
+	return size, err
 }
 
 // CommSplit calls MPI_Comm_split.
@@ -152,10 +157,11 @@ func (l *Lib) CommSplit(comm Comm, color int, key int) (newcomm Comm, err error)
 		return newcomm, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	newcommC := bridge.Out[Comm](scratch)
 	err = l.Raw().CommSplit(comm, int32(color), int32(key), newcommC)
-	return *newcommC, err
+	newcomm = *newcommC
+	scratch.Free()
+	return newcomm, err
 }
 
 // ErrorClass calls MPI_Error_class.
@@ -168,10 +174,11 @@ func (l *Lib) ErrorClass(errorcode int) (errorclass int, err error) {
 		return errorclass, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	errorclassC := bridge.Out[int32](scratch)
 	err = l.Raw().ErrorClass(int32(errorcode), errorclassC)
-	return int(*errorclassC), err
+	errorclass = int(*errorclassC)
+	scratch.Free()
+	return errorclass, err
 }
 
 // ErrorString calls MPI_Error_string.
@@ -184,11 +191,13 @@ func (l *Lib) ErrorString(errorcode int) (stringArg string, resultlen int, err e
 		return stringArg, resultlen, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	stringArgC := scratch.Bytes(256)
 	resultlenC := bridge.Out[int32](scratch)
 	err = l.Raw().ErrorString(int32(errorcode), bridge.First(stringArgC), resultlenC)
-	return ffi.Text(stringArgC), int(*resultlenC), err
+	stringArg = ffi.Text(stringArgC)
+	resultlen = int(*resultlenC)
+	scratch.Free()
+	return stringArg, resultlen, err
 }
 
 // Finalize calls MPI_Finalize.
@@ -207,10 +216,11 @@ func (l *Lib) Finalize() error {
 // Export: MPI_Finalized.
 func (l *Lib) Finalized() (flag int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagC := bridge.Out[int32](scratch)
 	err = l.Raw().Finalized(flagC)
-	return int(*flagC), err
+	flag = int(*flagC)
+	scratch.Free()
+	return flag, err
 }
 
 // GetLibraryVersion calls MPI_Get_library_version.
@@ -220,11 +230,13 @@ func (l *Lib) Finalized() (flag int, err error) {
 // Export: MPI_Get_library_version.
 func (l *Lib) GetLibraryVersion() (version string, resultlen int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	versionC := scratch.Bytes(256)
 	resultlenC := bridge.Out[int32](scratch)
 	err = l.Raw().GetLibraryVersion(bridge.First(versionC), resultlenC)
-	return ffi.Text(versionC), int(*resultlenC), err
+	version = ffi.Text(versionC)
+	resultlen = int(*resultlenC)
+	scratch.Free()
+	return version, resultlen, err
 }
 
 // Init calls MPI_Init.
@@ -243,10 +255,11 @@ func (l *Lib) Init() error {
 // Export: MPI_Initialized.
 func (l *Lib) Initialized() (flag int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagC := bridge.Out[int32](scratch)
 	err = l.Raw().Initialized(flagC)
-	return int(*flagC), err
+	flag = int(*flagC)
+	scratch.Free()
+	return flag, err
 }
 
 // InitThread calls MPI_Init_thread.
@@ -259,10 +272,11 @@ func (l *Lib) InitThread(required int) (provided int, err error) {
 		return provided, err
 	}
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	providedC := bridge.Out[int32](scratch)
 	err = l.Raw().InitThread(nil, nil, int32(required), providedC)
-	return int(*providedC), err
+	provided = int(*providedC)
+	scratch.Free()
+	return provided, err
 }
 
 // IsThreadMain calls MPI_Is_thread_main.
@@ -272,10 +286,11 @@ func (l *Lib) InitThread(required int) (provided int, err error) {
 // Export: MPI_Is_thread_main.
 func (l *Lib) IsThreadMain() (flag int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagC := bridge.Out[int32](scratch)
 	err = l.Raw().IsThreadMain(flagC)
-	return int(*flagC), err
+	flag = int(*flagC)
+	scratch.Free()
+	return flag, err
 }
 
 // QueryThread calls MPI_Query_thread.
@@ -285,10 +300,11 @@ func (l *Lib) IsThreadMain() (flag int, err error) {
 // Export: MPI_Query_thread.
 func (l *Lib) QueryThread() (provided int, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	providedC := bridge.Out[int32](scratch)
 	err = l.Raw().QueryThread(providedC)
-	return int(*providedC), err
+	provided = int(*providedC)
+	scratch.Free()
+	return provided, err
 }
 
 // Test calls MPI_Test.
@@ -298,9 +314,11 @@ func (l *Lib) QueryThread() (provided int, err error) {
 // Export: MPI_Test.
 func (l *Lib) Test(request *Request) (flag int, status MessageStatus, err error) {
 	scratch := bridge.NewScratch()
-	defer scratch.Free()
 	flagC := bridge.Out[int32](scratch)
 	statusC := bridge.Out[MessageStatus](scratch)
 	err = l.Raw().Test(request, flagC, statusC)
-	return int(*flagC), *statusC, err
+	flag = int(*flagC)
+	status = *statusC
+	scratch.Free()
+	return flag, status, err
 }

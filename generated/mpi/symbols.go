@@ -8,7 +8,7 @@ var spec = bridge.Spec{
 	Package: "mpi",
 	Backend: backend,
 	Enter:   enter3Word,
-	Symbols: symbols[:],
+	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64"},
 	Linux:   []string{"libmpi.so.40"},
 	Folders: []string{
@@ -53,7 +53,7 @@ const (
 	symOmpiMpiErrorsReturn
 )
 
-var symbols = [...]bridge.Symbol{
+var symbols = []bridge.Symbol{
 	{Name: "MPI_Abort", Required: true},
 	{Name: "MPI_Barrier", Required: true},
 	{Name: "MPI_Bcast", Required: true},
