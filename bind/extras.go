@@ -83,6 +83,9 @@ func (b *binder) generatedNames() map[string]bool {
 	for _, f := range b.decls.Funcs {
 		names["Raw."+f.Name] = true
 	}
+	for _, v := range b.decls.Vars {
+		names["Lib."+v.Name], names["Raw."+v.Name] = true, true
+	}
 	return names
 }
 
