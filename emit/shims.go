@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -44,6 +45,10 @@ func printShim(f *jen.File, s *bind.Shape) {
 		call = fmt.Sprintf("((%s){.real = %s}).crossing", result.both, call)
 		goCall = bridge("Cast").Types(typeOf(s.Result.Type)).Call(goCall)
 	}
+	if c.unusual {
+		// GCC tells how its older versions passed such a record, which is noise in a user's build.
+		c.printf("#cgo CFLAGS: -w -Wno-psabi -Wno-packed-bitfield-compat")
+	}
 	c.printf("static %s %s(%s) {", result.crossing, s.Name, strings.Join(params, ", "))
 	c.printf("\treturn %s;", call)
 	c.printf("}")
@@ -65,6 +70,8 @@ type shim struct {
 	name  string
 	lines []string
 	types int
+	// unusual says that a record is packed or over-aligned, or has a bit-field or an array of no length.
+	unusual bool
 }
 
 // shimSlot names a slot's C types: the one that the function takes, the one that crosses from Go, and their union.
@@ -94,6 +101,7 @@ func (c *shim) define(t bind.CType) string {
 	}
 	var members strings.Builder
 	for i, field := range t.Fields {
+		c.unusual = c.unusual || t.Packed || t.Align > 16 || field.Packed || field.Width >= 0 || slices.Contains(field.Dims, 0)
 		fmt.Fprintf(&members, " %s %s%s;", c.define(field.Type), declarator(field, i), attributes(field.Packed, field.Align))
 	}
 	name, keyword := fmt.Sprintf("%s_t%d", c.name, c.types), "struct"
