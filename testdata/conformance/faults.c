@@ -15,7 +15,9 @@ static uint64_t dirty_byte_0(void) { return 0xa5a5a5a5a5a5a500ull; }
 static uint64_t dirty_byte_7(void) { return 0xa5a5a5a5a5a5a507ull; }
 static uint64_t dirty_short(void) { return 0x5a5a5a5a5a5afffeull; }
 static uint64_t dirty_int_0(void) { return 0xa5a5a5a500000000ull; }
+static int widened_sum(int a, int b, int c, int d, int e) { return a + b + c + d + e; }
 
 static void idle_ft_get_dirty_table(ft_dirty_table *table) {
-  *table = (ft_dirty_table){(void *)dirty_byte_0, (void *)dirty_byte_7, (void *)dirty_short, (void *)dirty_int_0};
+  *table = (ft_dirty_table){(void *)dirty_byte_0, (void *)dirty_byte_7, (void *)dirty_short, (void *)dirty_int_0,
+                            (void *)widened_sum};
 }

@@ -77,5 +77,8 @@ func tableFromC(lib *faults.Lib) error {
 	if want := "false 7 -2 <nil>"; got != want {
 		return fmt.Errorf("narrow results are %s, not %s", got, want)
 	}
+	if got, want := table.Sum.Call(-1, 200, -300, 60000, true), int32(-1+200-300+60000+1); got != want {
+		return fmt.Errorf("narrow arguments add up to %d, not %d", got, want)
+	}
 	return nil
 }

@@ -92,12 +92,14 @@ typedef struct {
 /* Asks the table for a place and an ID, destroys the provider, and gives 1000 * rank + count plus the ID's bytes. */
 ft_status ft_use_provider(const ft_provider_table *table, ft_provider *provider, int *sum);
 
-/* C's own table, whose functions leave the unused bits of their result register set. */
+/* C's own table. Its functions leave the unused bits of their result register set, but for the last, which takes its
+   arguments to be widened to an int, as Clang's code does on amd64. */
 typedef struct {
   bool (*no)(void);
   uint8_t (*small)(void);
   int16_t (*negative)(void);
   ft_status (*ok)(void);
+  int (*sum)(int8_t a, uint8_t b, int16_t c, uint16_t d, bool e);
 } ft_dirty_table;
 void ft_get_dirty_table(ft_dirty_table *table);
 

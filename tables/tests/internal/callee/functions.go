@@ -165,14 +165,18 @@ func (w *writer) checkArguments(sig *model.Signature, f *bind.Func, function *pr
 
 func (w *writer) writeVariables() {
 	for i, v := range w.Decls.Vars {
-		name := v.CName
-		if t := w.api.Var(name).Type; w.api.Size(t) > 0 {
+		name, size := v.CName, ""
+		if w.api.Size(w.api.Var(name).Type) > 0 {
+			if v.Result.Type.Form == bind.FormPointer {
+				size = "conf_tell(sizeof " + name + ");"
+			}
 			w.printf("__typeof__(%[1]s) %[1]s;", name)
 		} else {
 			name = fmt.Sprint("conf_variable", i)
 			w.printf("char %s[64] __asm__(%q) __attribute__((aligned(16)));", name, v.CName)
 		}
-		w.script.Variables = append(w.script.Variables, probe.Variable{Name: v.Name, Tell: w.routine("conf_tell((uintptr_t)&%s);", name)})
+		tell := w.routine("conf_tell((uintptr_t)&%s); %s", name, size)
+		w.script.Variables = append(w.script.Variables, probe.Variable{Name: v.Name, Tell: tell, Sized: size != ""})
 	}
 }
 

@@ -128,7 +128,10 @@ func (s *session) checkVariable(v Variable) {
 	s.check("the variable "+v.Name, 1, func(int) {
 		for _, level := range []reflect.Value{s.raw, s.lib} {
 			s.run(v.Tell)
-			s.pass(s.receive, "the address", level.MethodByName(v.Name).Call(nil)[0])
+			address := level.MethodByName(v.Name).Call(nil)[0]
+			if s.pass(s.receive, "the address", address); v.Sized {
+				s.receive("the size", uint64(address.Type().Elem().Size()))
+			}
 		}
 	})
 }

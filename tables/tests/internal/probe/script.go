@@ -52,7 +52,7 @@ type Type struct {
 // Constant is a Go constant.
 type Constant struct {
 	Name string
-	// Tell tells the values of all constants, from the first that names it.
+	// Tell tells the values of all constants that share it, in their order.
 	Tell Routine
 }
 
@@ -67,6 +67,8 @@ type Constructor struct {
 type Variable struct {
 	Name string
 	Tell Routine
+	// Sized says that it also tells the size, which Go's type must have.
+	Sized bool
 }
 
 // Function is a method of Raw, or a function pointer's Call.

@@ -130,6 +130,7 @@ func (s *session) codeOf(v reflect.Value) uint64 {
 func (s *session) closure(t reflect.Type, mayFail bool, calls *int) reflect.Value {
 	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
 		*calls++
+		growStack(0)
 		for i, arg := range args {
 			s.pass(s.receive, "the callback's argument "+strconv.Itoa(i+1), arg)
 		}
@@ -145,4 +146,13 @@ func (s *session) closure(t reflect.Type, mayFail bool, calls *int) reflect.Valu
 		s.pass(s.send, "the callback's result", result)
 		return []reflect.Value{result}
 	})
+}
+
+// growStack makes the goroutine's stack move while C has frames under it.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [100 << 10]byte
+	frame[i]++
+	return frame[len(frame)-1-i]
 }

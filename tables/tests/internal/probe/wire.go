@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
@@ -77,13 +78,18 @@ func (s *session) check(what string, rounds int, body func(round int)) {
 	}
 }
 
+// protect runs body on a goroutine of its own, whose stack is still small enough for a callback to move.
 func (s *session) protect(body func()) {
-	defer func() {
-		if value := recover(); value != nil {
-			s.failf("panic: %v", value)
-		}
-	}()
-	body()
+	var running sync.WaitGroup
+	running.Go(func() {
+		defer func() {
+			if value := recover(); value != nil {
+				s.failf("panic: %v", value)
+			}
+		}()
+		body()
+	})
+	running.Wait()
 }
 
 func (s *session) verdict() string {
