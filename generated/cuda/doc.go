@@ -10,5 +10,5 @@
 // # Only in Raw
 //
 //   - cuCoredumpSetAttribute, cuCoredumpSetAttributeGlobal: its value's size goes in by pointer, so it cannot be checked.
-//   - cuLogsDumpToMemory: its buffer's size goes in by pointer, so it cannot be checked.
+//   - cuGetExportTable: its tables are private.
 package cuda

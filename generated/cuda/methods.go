@@ -1903,24 +1903,19 @@ func (l *Lib) Memcpy3DPeerAsync(pCopy *Memcpy3DPeer, hStream Stream) error {
 //	CUresult cuMemcpyBatchAsync(CUdeviceptr *dsts, CUdeviceptr *srcs, size_t *sizes, size_t count, CUmemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, size_t *failIdx, CUstream hStream)
 //
 // Export: cuMemcpyBatchAsync, since 12.8. Successor: [Raw.MemcpyBatchAsyncV2]. Optional.
-func (l *Lib) MemcpyBatchAsync(dsts []DevicePtr, srcs []DevicePtr, sizes []uint64, attrs []MemcpyAttributes, attrsIdxs []uint64, hStream Stream) (failIdx int, err error) {
+func (l *Lib) MemcpyBatchAsync(dsts []DevicePtr, srcs []DevicePtr, sizes []uint64, attrs []MemcpyAttributes, attrsIdxs []uint64, failIdx *uint64, hStream Stream) error {
 	count := len(dsts)
 	numAttrs := len(attrs)
 	if err := bridge.CheckSame("cuMemcpyBatchAsync: srcs", len(srcs), count); err != nil {
-		return failIdx, err
+		return err
 	}
 	if err := bridge.CheckSame("cuMemcpyBatchAsync: sizes", len(sizes), count); err != nil {
-		return failIdx, err
+		return err
 	}
 	if err := bridge.CheckSame("cuMemcpyBatchAsync: attrsIdxs", len(attrsIdxs), numAttrs); err != nil {
-		return failIdx, err
+		return err
 	}
-	scratch := bridge.NewScratch()
-	failIdxC := bridge.Out[uint64](scratch)
-	err = l.Raw().MemcpyBatchAsync(bridge.First(dsts), bridge.First(srcs), bridge.First(sizes), uint64(count), bridge.First(attrs), bridge.First(attrsIdxs), uint64(numAttrs), failIdxC, hStream)
-	failIdx, err = bridge.Int("cuMemcpyBatchAsync: failIdx", *failIdxC, err)
-	scratch.Free()
-	return failIdx, err
+	return l.Raw().MemcpyBatchAsync(bridge.First(dsts), bridge.First(srcs), bridge.First(sizes), uint64(count), bridge.First(attrs), bridge.First(attrsIdxs), uint64(numAttrs), failIdx, hStream)
 }
 
 // MemcpyBatchAsyncV2 calls cuMemcpyBatchAsync_v2.
@@ -1948,14 +1943,9 @@ func (l *Lib) MemcpyBatchAsyncV2(dsts []DevicePtr, srcs []DevicePtr, sizes []uin
 //	CUresult cuMemcpy3DBatchAsync(size_t numOps, CUDA_MEMCPY3D_BATCH_OP *opList, size_t *failIdx, unsigned long long flags, CUstream hStream)
 //
 // Export: cuMemcpy3DBatchAsync, since 12.8. Successor: [Raw.Memcpy3DBatchAsyncV2]. Optional.
-func (l *Lib) Memcpy3DBatchAsync(opList []Memcpy3DBatchOp, flags uint64, hStream Stream) (failIdx int, err error) {
+func (l *Lib) Memcpy3DBatchAsync(opList []Memcpy3DBatchOp, failIdx *uint64, flags uint64, hStream Stream) error {
 	numOps := len(opList)
-	scratch := bridge.NewScratch()
-	failIdxC := bridge.Out[uint64](scratch)
-	err = l.Raw().Memcpy3DBatchAsync(uint64(numOps), bridge.First(opList), failIdxC, flags, hStream)
-	failIdx, err = bridge.Int("cuMemcpy3DBatchAsync: failIdx", *failIdxC, err)
-	scratch.Free()
-	return failIdx, err
+	return l.Raw().Memcpy3DBatchAsync(uint64(numOps), bridge.First(opList), failIdx, flags, hStream)
 }
 
 // Memcpy3DBatchAsyncV2 calls cuMemcpy3DBatchAsync_v2.
@@ -2363,14 +2353,9 @@ func (l *Lib) MemGetHandleForAddressRangeDmaBufFd(dptr DevicePtr, size int, flag
 //	CUresult cuMemBatchDecompressAsync(CUmemDecompressParams *paramsArray, size_t count, unsigned int flags, size_t *errorIndex, CUstream stream)
 //
 // Export: cuMemBatchDecompressAsync, since 12.6. Optional.
-func (l *Lib) MemBatchDecompressAsync(paramsArray []MemDecompressParams, flags uint32, stream Stream) (errorIndex int, err error) {
+func (l *Lib) MemBatchDecompressAsync(paramsArray []MemDecompressParams, flags uint32, errorIndex *uint64, stream Stream) error {
 	count := len(paramsArray)
-	scratch := bridge.NewScratch()
-	errorIndexC := bridge.Out[uint64](scratch)
-	err = l.Raw().MemBatchDecompressAsync(bridge.First(paramsArray), uint64(count), flags, errorIndexC, stream)
-	errorIndex, err = bridge.Int("cuMemBatchDecompressAsync: errorIndex", *errorIndexC, err)
-	scratch.Free()
-	return errorIndex, err
+	return l.Raw().MemBatchDecompressAsync(bridge.First(paramsArray), uint64(count), flags, errorIndex, stream)
 }
 
 // MemAddressReserve calls cuMemAddressReserve.
@@ -3503,6 +3488,20 @@ func (l *Lib) PointerGetAttributeMappingBaseAddr(ptr DevicePtr) (data DevicePtr,
 	return data, err
 }
 
+// PointerGetAttributeMemoryBlockId calls cuPointerGetAttribute with CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID.
+//
+//	CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr)
+//
+// Export: cuPointerGetAttribute, since 4.0. Optional.
+func (l *Lib) PointerGetAttributeMemoryBlockId(ptr DevicePtr) (data uint64, err error) {
+	scratch := bridge.NewScratch()
+	dataC := bridge.Out[uint64](scratch)
+	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMemoryBlockId), ptr)
+	data = *dataC
+	scratch.Free()
+	return data, err
+}
+
 // PointerGetAttributeIsHwDecompressCapable calls cuPointerGetAttribute with
 // CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE.
 //
@@ -3642,6 +3641,23 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 	scratch := bridge.NewScratch()
 	dataC := bridge.Out[Device](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocation), devPtr, uint64(count))
+	data = *dataC
+	scratch.Free()
+	return data, err
+}
+
+// MemRangeGetAttributeAccessedBy calls cuMemRangeGetAttribute with CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY.
+//
+//	CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute, CUdeviceptr devPtr, size_t count)
+//
+// Export: cuMemRangeGetAttribute, since 8.0. Optional.
+func (l *Lib) MemRangeGetAttributeAccessedBy(devPtr DevicePtr, count int) (data [64]Device, err error) {
+	if err := bridge.CheckRange[uint64]("cuMemRangeGetAttribute: count", count); err != nil {
+		return data, err
+	}
+	scratch := bridge.NewScratch()
+	dataC := bridge.Out[[64]Device](scratch)
+	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 256, MemRangeAttribute(MemRangeAttributeAccessedBy), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
 	return data, err
@@ -7084,20 +7100,6 @@ func (l *Lib) CoredumpDeregisterCompleteCallback(callback CoredumpCallbackHandle
 	return l.Raw().CoredumpDeregisterCompleteCallback(callback)
 }
 
-// GetExportTable calls cuGetExportTable.
-//
-//	CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId)
-//
-// Export: cuGetExportTable, since 3.0. Optional.
-func (l *Lib) GetExportTable(pExportTableId *Uuid) (ppExportTable ffi.Ptr, err error) {
-	scratch := bridge.NewScratch()
-	ppExportTableC := bridge.Out[ffi.Ptr](scratch)
-	err = l.Raw().GetExportTable(ppExportTableC, pExportTableId)
-	ppExportTable = *ppExportTableC
-	scratch.Free()
-	return ppExportTable, err
-}
-
 // GreenCtxCreate calls cuGreenCtxCreate.
 //
 //	CUresult cuGreenCtxCreate(CUgreenCtx *phCtx, CUdevResourceDesc desc, CUdevice dev, unsigned int flags)
@@ -7377,6 +7379,22 @@ func (l *Lib) LogsDumpToFile(iterator *LogIterator, pathToFile string, flags uin
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	return l.Raw().LogsDumpToFile(iterator, scratch.String(pathToFile), flags)
+}
+
+// LogsDumpToMemory calls cuLogsDumpToMemory.
+//
+//	CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+//
+// Export: cuLogsDumpToMemory, since 12.9. Optional.
+func (l *Lib) LogsDumpToMemory(iterator *LogIterator, flags uint32) (buffer []byte, err error) {
+	scratch := bridge.NewScratch()
+	bufferC := bridge.Buffer[byte](25600)
+	sizeC := bridge.Out[uint64](scratch)
+	*sizeC = uint64(len(bufferC))
+	err = l.Raw().LogsDumpToMemory(iterator, bridge.First(bufferC), sizeC, flags)
+	buffer = bridge.Trim(bufferC, *sizeC)
+	scratch.Free()
+	return buffer, err
 }
 
 // CheckpointProcessGetRestoreThreadId calls cuCheckpointProcessGetRestoreThreadId.

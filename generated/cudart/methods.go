@@ -3062,6 +3062,20 @@ func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32)
 	return shareableHandle, err
 }
 
+// MemPoolExportToShareableHandleWin32Kmt calls cudaMemPoolExportToShareableHandle with cudaMemHandleTypeWin32Kmt.
+//
+//	cudaError_t cudaMemPoolExportToShareableHandle(void *shareableHandle, cudaMemPool_t memPool, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+//
+// Export: cudaMemPoolExportToShareableHandle. Optional.
+func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(memPool MemPool, flags uint32) (shareableHandle uint32, err error) {
+	scratch := bridge.NewScratch()
+	shareableHandleC := bridge.Out[uint32](scratch)
+	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(shareableHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
+}
+
 // MemPoolExportToShareableHandleFabric calls cudaMemPoolExportToShareableHandle with cudaMemHandleTypeFabric.
 //
 //	cudaError_t cudaMemPoolExportToShareableHandle(void *shareableHandle, cudaMemPool_t memPool, enum cudaMemAllocationHandleType handleType, unsigned int flags)
@@ -4673,8 +4687,13 @@ func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnab
 //	cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph, cudaGraphExecUpdateResultInfo *resultInfo)
 //
 // Export: cudaGraphExecUpdate. Optional.
-func (l *Lib) GraphExecUpdate(hGraphExec GraphExec, hGraph Graph, resultInfo *GraphExecUpdateResultInfo) error {
-	return l.Raw().GraphExecUpdate(hGraphExec, hGraph, resultInfo)
+func (l *Lib) GraphExecUpdate(hGraphExec GraphExec, hGraph Graph) (resultInfo GraphExecUpdateResultInfo, err error) {
+	scratch := bridge.NewScratch()
+	resultInfoC := bridge.Out[GraphExecUpdateResultInfo](scratch)
+	err = l.Raw().GraphExecUpdate(hGraphExec, hGraph, resultInfoC)
+	resultInfo = *resultInfoC
+	scratch.Free()
+	return resultInfo, err
 }
 
 // GraphUpload calls cudaGraphUpload.

@@ -1117,8 +1117,8 @@ type KernelNodeParams struct {
 	GridDim        Dim3
 	BlockDim       Dim3
 	SharedMemBytes uint32
-	KernelParams   ffi.Ptr
-	Extra          ffi.Ptr
+	KernelParams   *ffi.Ptr
+	Extra          *ffi.Ptr
 }
 
 // KernelNodeParamsV2 is cudaKernelNodeParamsV2.
@@ -1482,14 +1482,14 @@ type ResourceDescResMipmap struct {
 
 // ResourceDescResLinear is cudaResourceDesc.res.linear.
 type ResourceDescResLinear struct {
-	DevPtr      ffi.Ptr
+	DevPtr      DevicePtr
 	Desc        ChannelFormatDesc
 	SizeInBytes uint64
 }
 
 // ResourceDescResPitch2D is cudaResourceDesc.res.pitch2D.
 type ResourceDescResPitch2D struct {
-	DevPtr       ffi.Ptr
+	DevPtr       DevicePtr
 	Desc         ChannelFormatDesc
 	Width        uint64
 	Height       uint64

@@ -1537,6 +1537,23 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 	return data, err
 }
 
+// MemRangeGetAttributeAccessedBy calls hipMemRangeGetAttribute with hipMemRangeAttributeAccessedBy.
+//
+//	hipError_t hipMemRangeGetAttribute(void *data, size_t data_size, hipMemRangeAttribute attribute, const void *dev_ptr, size_t count)
+//
+// Export: hipMemRangeGetAttribute. Optional.
+func (l *Lib) MemRangeGetAttributeAccessedBy(devPtr DevicePtr, count int) (data [64]int32, err error) {
+	if err := bridge.CheckRange[uint64]("hipMemRangeGetAttribute: count", count); err != nil {
+		return data, err
+	}
+	scratch := bridge.NewScratch()
+	dataC := bridge.Out[[64]int32](scratch)
+	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 256, MemRangeAttribute(MemRangeAttributeAccessedBy), devPtr, uint64(count))
+	data = *dataC
+	scratch.Free()
+	return data, err
+}
+
 // MemRangeGetAttributeLastPrefetchLocation calls hipMemRangeGetAttribute with
 // hipMemRangeAttributeLastPrefetchLocation.
 //
@@ -1868,17 +1885,47 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (dev
 	return devPtr, err
 }
 
-// MemPoolExportToShareableHandle calls hipMemPoolExportToShareableHandle.
+// MemPoolExportToShareableHandlePosixFileDescriptor calls hipMemPoolExportToShareableHandle with
+// hipMemHandleTypePosixFileDescriptor.
 //
 //	hipError_t hipMemPoolExportToShareableHandle(void *shared_handle, hipMemPool_t mem_pool, hipMemAllocationHandleType handle_type, unsigned int flags)
 //
 // Export: hipMemPoolExportToShareableHandle. Optional.
-func (l *Lib) MemPoolExportToShareableHandle(sharedHandle ffi.Memory, memPool MemPool, handleType MemAllocationHandleType, flags uint32) error {
-	if err := bridge.CheckMemory("hipMemPoolExportToShareableHandle: sharedHandle", sharedHandle, 8); err != nil {
-		return err
-	}
-	defer bridge.KeepMemory(sharedHandle)
-	return l.Raw().MemPoolExportToShareableHandle(bridge.MemoryAddress(sharedHandle), memPool, handleType, flags)
+func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(memPool MemPool, flags uint32) (sharedHandle int, err error) {
+	scratch := bridge.NewScratch()
+	sharedHandleC := bridge.Out[int32](scratch)
+	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(sharedHandleC), memPool, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
+	sharedHandle = int(*sharedHandleC)
+	scratch.Free()
+	return sharedHandle, err
+}
+
+// MemPoolExportToShareableHandleWin32 calls hipMemPoolExportToShareableHandle with hipMemHandleTypeWin32.
+//
+//	hipError_t hipMemPoolExportToShareableHandle(void *shared_handle, hipMemPool_t mem_pool, hipMemAllocationHandleType handle_type, unsigned int flags)
+//
+// Export: hipMemPoolExportToShareableHandle. Optional.
+func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32) (sharedHandle ffi.Ptr, err error) {
+	scratch := bridge.NewScratch()
+	sharedHandleC := bridge.Out[ffi.Ptr](scratch)
+	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(sharedHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32), flags)
+	sharedHandle = *sharedHandleC
+	scratch.Free()
+	return sharedHandle, err
+}
+
+// MemPoolExportToShareableHandleWin32Kmt calls hipMemPoolExportToShareableHandle with hipMemHandleTypeWin32Kmt.
+//
+//	hipError_t hipMemPoolExportToShareableHandle(void *shared_handle, hipMemPool_t mem_pool, hipMemAllocationHandleType handle_type, unsigned int flags)
+//
+// Export: hipMemPoolExportToShareableHandle. Optional.
+func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(memPool MemPool, flags uint32) (sharedHandle ffi.Ptr, err error) {
+	scratch := bridge.NewScratch()
+	sharedHandleC := bridge.Out[ffi.Ptr](scratch)
+	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(sharedHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
+	sharedHandle = *sharedHandleC
+	scratch.Free()
+	return sharedHandle, err
 }
 
 // MemPoolImportFromShareableHandle calls hipMemPoolImportFromShareableHandle.
@@ -6223,17 +6270,47 @@ func (l *Lib) MemCreate(size int, prop *MemAllocationProp, flags uint64) (handle
 	return handle, err
 }
 
-// MemExportToShareableHandle calls hipMemExportToShareableHandle.
+// MemExportToShareableHandlePosixFileDescriptor calls hipMemExportToShareableHandle with
+// hipMemHandleTypePosixFileDescriptor.
 //
 //	hipError_t hipMemExportToShareableHandle(void *shareableHandle, hipMemGenericAllocationHandle_t handle, hipMemAllocationHandleType handleType, unsigned long long flags)
 //
 // Export: hipMemExportToShareableHandle. Optional.
-func (l *Lib) MemExportToShareableHandle(shareableHandle ffi.Memory, handle MemGenericAllocationHandle, handleType MemAllocationHandleType, flags uint64) error {
-	if err := bridge.CheckMemory("hipMemExportToShareableHandle: shareableHandle", shareableHandle, 8); err != nil {
-		return err
-	}
-	defer bridge.KeepMemory(shareableHandle)
-	return l.Raw().MemExportToShareableHandle(bridge.MemoryAddress(shareableHandle), handle, handleType, flags)
+func (l *Lib) MemExportToShareableHandlePosixFileDescriptor(handle MemGenericAllocationHandle, flags uint64) (shareableHandle int, err error) {
+	scratch := bridge.NewScratch()
+	shareableHandleC := bridge.Out[int32](scratch)
+	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
+	shareableHandle = int(*shareableHandleC)
+	scratch.Free()
+	return shareableHandle, err
+}
+
+// MemExportToShareableHandleWin32 calls hipMemExportToShareableHandle with hipMemHandleTypeWin32.
+//
+//	hipError_t hipMemExportToShareableHandle(void *shareableHandle, hipMemGenericAllocationHandle_t handle, hipMemAllocationHandleType handleType, unsigned long long flags)
+//
+// Export: hipMemExportToShareableHandle. Optional.
+func (l *Lib) MemExportToShareableHandleWin32(handle MemGenericAllocationHandle, flags uint64) (shareableHandle ffi.Ptr, err error) {
+	scratch := bridge.NewScratch()
+	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
+	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32), flags)
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
+}
+
+// MemExportToShareableHandleWin32Kmt calls hipMemExportToShareableHandle with hipMemHandleTypeWin32Kmt.
+//
+//	hipError_t hipMemExportToShareableHandle(void *shareableHandle, hipMemGenericAllocationHandle_t handle, hipMemAllocationHandleType handleType, unsigned long long flags)
+//
+// Export: hipMemExportToShareableHandle. Optional.
+func (l *Lib) MemExportToShareableHandleWin32Kmt(handle MemGenericAllocationHandle, flags uint64) (shareableHandle ffi.Ptr, err error) {
+	scratch := bridge.NewScratch()
+	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
+	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
+	shareableHandle = *shareableHandleC
+	scratch.Free()
+	return shareableHandle, err
 }
 
 // MemGetAccess calls hipMemGetAccess.

@@ -1056,7 +1056,7 @@ func (r Raw) MallocFromPoolAsync(devPtr *DevicePtr, size uint64, memPool MemPool
 //	hipError_t hipMemPoolExportToShareableHandle(void *shared_handle, hipMemPool_t mem_pool, hipMemAllocationHandleType handle_type, unsigned int flags)
 //
 // Export: hipMemPoolExportToShareableHandle. Optional.
-func (r Raw) MemPoolExportToShareableHandle(sharedHandle ffi.Ptr, memPool MemPool, handleType MemAllocationHandleType, flags uint32) error {
+func (r Raw) MemPoolExportToShareableHandle(sharedHandle unsafe.Pointer, memPool MemPool, handleType MemAllocationHandleType, flags uint32) error {
 	return r.call4(symMemPoolExportToShareableHandle, uintptr(sharedHandle), uintptr(memPool), uintptr(handleType), uintptr(flags))
 }
 
@@ -3863,7 +3863,7 @@ func (r Raw) MemCreate(handle *MemGenericAllocationHandle, size uint64, prop *Me
 //	hipError_t hipMemExportToShareableHandle(void *shareableHandle, hipMemGenericAllocationHandle_t handle, hipMemAllocationHandleType handleType, unsigned long long flags)
 //
 // Export: hipMemExportToShareableHandle. Optional.
-func (r Raw) MemExportToShareableHandle(shareableHandle ffi.Ptr, handle MemGenericAllocationHandle, handleType MemAllocationHandleType, flags uint64) error {
+func (r Raw) MemExportToShareableHandle(shareableHandle unsafe.Pointer, handle MemGenericAllocationHandle, handleType MemAllocationHandleType, flags uint64) error {
 	return r.call4(symMemExportToShareableHandle, uintptr(shareableHandle), uintptr(handle), uintptr(handleType), uintptr(flags))
 }
 

@@ -684,7 +684,7 @@ type LaunchParams struct {
 	Func      ffi.Ptr
 	GridDim   Dim3
 	BlockDim  Dim3
-	Args      ffi.Ptr
+	Args      *ffi.Ptr
 	SharedMem uint64
 	Stream    Stream
 }
@@ -700,7 +700,7 @@ type FunctionLaunchParams struct {
 	BlockDimZ      uint32
 	SharedMemBytes uint32
 	HStream        Stream
-	KernelParams   ffi.Ptr
+	KernelParams   *ffi.Ptr
 }
 
 // ExternalMemoryHandleDesc is hipExternalMemoryHandleDesc.
