@@ -99,10 +99,9 @@ func (b *binder) newFunc(sig *model.Signature, name string, roles roleSet, allow
 		paramName := names.claim(p.Name, fmt.Sprint("arg", i+1))
 		v := b.value(p.Type, roles.of(i), name+joinWords(paramName))
 		v.Name = paramName
-		if v.Carrier == CarryPointer && v.Type.Form == FormPointer {
-			if align := b.api.Align(b.api.Resolve(p.Type).Elem); align > goMaxAlign {
-				v.Align = align
-			}
+		if elem := b.api.Resolve(p.Type).Elem; v.Carrier == CarryPointer && b.api.Align(elem) > goMaxAlign &&
+			b.pointerType(elem, "").Form == FormPointer {
+			v.Align = b.api.Align(elem)
 		}
 		f.Params = append(f.Params, v)
 	}

@@ -99,7 +99,7 @@ func (mb *methodBuilder) sizer(name string, i int) (*Sizer, error) {
 		return nil, fmt.Errorf("%w without %s in the table", errNoRole, name)
 	}
 	n := len(other.Sig.Params) - 1
-	if n < 0 || n > i || !mb.pointsTo(other.Sig.Params[n].Type, mb.isInteger) || other.raw.Params[n].Type.Form != FormPointer {
+	if n < 0 || n > i || !mb.pointsTo(other.Sig.Params[n].Type, mb.isInteger) || other.raw.Params[n].Carrier != CarryPointer {
 		return nil, errors.New("is sized by " + name + ", whose last parameter must point to the length")
 	}
 	for j, p := range other.raw.Params[:n] {
@@ -110,5 +110,5 @@ func (mb *methodBuilder) sizer(name string, i int) (*Sizer, error) {
 	if other.raw.Status.IsNone() != mb.f.raw.Status.IsNone() {
 		return nil, errors.New("is sized by " + name + ", but only one of the two returns a status")
 	}
-	return &Sizer{Method: other.raw.Name, Params: n, Count: *other.raw.Params[n].Type.Elem}, nil
+	return &Sizer{Method: other.raw.Name, Params: n, Count: mb.goType(mb.api.Resolve(other.Sig.Params[n].Type).Elem, visible, "")}, nil
 }
