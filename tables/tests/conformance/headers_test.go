@@ -26,8 +26,8 @@ func fixed(t *testing.T, work, name string) *subject {
 
 func TestFixedHeaders(t *testing.T) {
 	work := workFolder(t)
-	faults, roles, corners := fixed(t, work, "faults"), fixed(t, work, "roles"), fixed(t, work, "corners")
-	for _, s := range []*subject{roles, corners} {
+	faults, roles, corners, values := fixed(t, work, "faults"), fixed(t, work, "roles"), fixed(t, work, "corners"), fixed(t, work, "values")
+	for _, s := range []*subject{roles, corners, values} {
 		if len(s.Plan.Unbound) > 0 {
 			t.Errorf("%s leaves out %v", s.Plan.Package, s.Plan.Unbound)
 		}
@@ -36,7 +36,7 @@ func TestFixedHeaders(t *testing.T) {
 		t.Errorf("these have no Go-style method: %v", roles.Plan.RawOnly)
 	}
 	checkUnbindable(t, faults)
-	conform(t, work, []*subject{faults, roles, corners})
+	conform(t, work, []*subject{faults, roles, corners, values})
 }
 
 // checkUnbindable wants just these declarations left out, each listed in the package's documentation with its reason.
