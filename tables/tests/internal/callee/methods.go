@@ -41,7 +41,9 @@ func (w *writer) writeMethods() {
 		}
 	}
 	for _, f := range w.Decls.Funcs {
-		if !styled[f.Name] && !slices.ContainsFunc(w.Plan.RawOnly, func(o bind.Omission) bool { return o.Name == f.CName }) {
+		// The list is the first target's, which may lack a function that another has.
+		listable := slices.ContainsFunc(w.Plan.Targets[0].Funcs, func(first *bind.Func) bool { return first.CName == f.CName })
+		if listable && !styled[f.Name] && !slices.ContainsFunc(w.Plan.RawOnly, func(o bind.Omission) bool { return o.Name == f.CName }) {
 			w.failf("%s has no Go-style method, and is not listed as being only in Raw", f.CName)
 		}
 	}
