@@ -46,14 +46,14 @@ test-sdk: sdk ## test against the real headers and libraries, with no GPU
 	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./tables/tests/...
 	CGO_ENABLED=0 go test -tags sdk ./tables/tests/real ./tables/tests/gpupair ./tables/tests/channel
 
-test-cross: ## test arm64 under qemu and Windows under Wine
+test-cross: sdk ## test arm64 under qemu and Windows under Wine
 	go test -tags cross -timeout 30m ./tables/tests/conformance
+	go test -tags sdk,cross -timeout 30m -run Packages ./tables/tests/conformance
 
 test-gpu: ## test on this machine's NVIDIA GPU, on both back ends
 	for cgo in 1 0; do \
 		CGO_ENABLED=$$cgo go test -count=1 -p=1 -v $(GPU_TESTS) && \
-		CGO_ENABLED=$$cgo go run ./examples/vectoradd && \
-		CGO_ENABLED=$$cgo go run ./examples/saxpy || exit; \
+		for example in gpuinfo vectoradd jit graph; do CGO_ENABLED=$$cgo go run ./examples/$$example || exit; done || exit; \
 	done
 
 SECTIONS := calls

@@ -16,6 +16,7 @@ type attribute struct {
 	model.AttributeType
 	// constant is the Go constant for it, and method the name of its method.
 	constant, method string
+	value            model.Int
 	// c is the type of the value, or of its elements; size is that of the whole in bytes.
 	c    *model.Type
 	goC  GoType
@@ -73,7 +74,7 @@ func (b *binder) newAttribute(f *function, setName, name string) *attribute {
 		b.manifestErrorf(place, "the header has no constant %s", name)
 		return nil
 	}
-	attr := &attribute{AttributeType: set.Types[name], constant: b.consts[name].Name}
+	attr := &attribute{AttributeType: set.Types[name], constant: b.consts[name].Name, value: b.values[name]}
 	switch attr.Name {
 	case string(model.MeansDevice), string(model.MeansAddress):
 		attr.c = model.PointerTo(model.BasicType("void"))

@@ -121,7 +121,7 @@ func appendNew[T any, K comparable](all, more []T, seen map[K]bool, key func(T) 
 }
 
 // ownMethods are those that every Lib has.
-var ownMethods = []string{"Raw", "Close", "Has", "Info", "With"}
+var ownMethods = []string{"Raw", "Close", "Has", "Missing", "Info", "With"}
 
 func newBinder(m *model.Manifest, api *model.API, entries []model.Entry) *binder {
 	api = withOpaqueRecords(api, entries)

@@ -3,6 +3,7 @@ package bind
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/symgen/symgen/model"
@@ -12,13 +13,16 @@ import (
 func (mb *methodBuilder) plan(i int) error {
 	t, role, arg := mb.f.Sig.Params[i].Type, mb.f.roles.params[i], &mb.args[i]
 	if role == nil {
-		return mb.planByType(t, arg)
+		return mb.planByType(i)
 	}
 	var err error
 	if arg.Size == nil {
 		if arg.Size, err = mb.size(role.Size); err != nil {
 			return err
 		}
+	}
+	if arg.Size != nil && arg.Size.Number < 0 {
+		return errors.New("has a negative size")
 	}
 	arg.Optional = role.Optional
 	fits := false
@@ -34,7 +38,7 @@ func (mb *methodBuilder) plan(i int) error {
 	case roleLength:
 		arg.Pass, arg.Type, fits = PassLength, Int, mb.isInteger(t)
 	case roleKey:
-		arg.Pass, arg.Constant, fits = PassKey, mb.attribute.constant, mb.isInteger(t)
+		arg.Pass, arg.Constant, fits = PassKey, mb.attribute.constant, mb.isInteger(t) && mb.holds(i, mb.attribute.value)
 	case model.RoleCallback:
 		return mb.planCallback(i, role)
 	case model.RoleDevice, model.RoleAddress:
@@ -55,9 +59,9 @@ func (mb *methodBuilder) plan(i int) error {
 	return nil
 }
 
-func (mb *methodBuilder) planByType(t *model.Type, arg *Arg) error {
-	switch {
-	case mb.isConstString(t):
+func (mb *methodBuilder) planByType(i int) error {
+	switch t, arg := mb.f.Sig.Params[i].Type, &mb.args[i]; {
+	case mb.isConstString(t) && !mb.mayBeLength(i-1) && !mb.mayBeLength(i+1):
 		arg.Pass, arg.Type, arg.Elem = PassString, String, Byte
 	case mb.isPointer(t) || mb.funcOf(t) != nil:
 		return errNoRole
@@ -65,6 +69,18 @@ func (mb *methodBuilder) planByType(t *model.Type, arg *Arg) error {
 		arg.Pass, arg.Type = PassInt, Int
 	}
 	return nil
+}
+
+var lengthName = regexp.MustCompile(`(?i)len|size|count|bytes|^(n|nbyte|sz|cb)$`)
+
+// mayBeLength reports whether parameter i could tell how far C reads a neighbour, which is then not certainly a string.
+func (mb *methodBuilder) mayBeLength(i int) bool {
+	if i < 0 || i >= len(mb.args) || mb.f.roles.params[i] != nil {
+		return false
+	}
+	p := mb.f.Sig.Params[i]
+	return mb.isInteger(p.Type) && mb.api.Resolve(p.Type).Kind != model.KindEnum &&
+		(p.Name == "" || lengthName.MatchString(p.Name) || mb.api.Resolve(p.Type).IsBasic("size_t"))
 }
 
 // provideLength makes argument i a source of the length in parameter n.
@@ -80,10 +96,18 @@ func (mb *methodBuilder) provideLength(i, n int) error {
 		if length.Sources != nil || length.Size == nil || length.Size.Name != "" || length.Size.Op != 0 || arg.Sizer != nil {
 			return errors.New("can give its length only if that is a number, and is its alone")
 		}
+		if !mb.holds(n, model.Signed(length.Size.Number)) {
+			return fmt.Errorf("has the length %d, which does not fit %s", length.Size.Number, length.Name)
+		}
 	default:
 		length.Sources = append(length.Sources, i)
 	}
 	return nil
+}
+
+// holds reports whether the integer parameter i can have a value.
+func (mb *methodBuilder) holds(i int, value model.Int) bool {
+	return *mb.literal(mb.f.Sig.Params[i].Type, model.Value{Int: &value}).Int == value
 }
 
 // elementOf returns the Go type of what parameter i points to. void is byte.

@@ -90,7 +90,8 @@ type Size struct {
 
 // Sizer is a call that tells the length of a result.
 type Sizer struct {
-	Method string
+	// Local is the variable for the length.
+	Method, Local string
 	// Params is how many of the method's own arguments it takes.
 	Params int
 	// Count is the integer that a method of Raw writes. It is zero for a method of Lib, which returns the length.
@@ -125,10 +126,14 @@ func (b *binder) methodsOf(f *function) ([]*Method, error) {
 	if f.roles.fault != "" {
 		return nil, errors.New(f.roles.fault)
 	}
-	for i, role := range f.roles.params {
-		if role != nil && (role.Kind == model.RoleAttribute || role.Kind == model.RoleOutAttribute) {
-			return b.attributeMethods(f, i)
+	isAttribute := func(role *model.Role) bool {
+		return role != nil && (role.Kind == model.RoleAttribute || role.Kind == model.RoleOutAttribute)
+	}
+	if i := slices.IndexFunc(f.roles.params, isAttribute); i >= 0 {
+		if slices.ContainsFunc(f.roles.params[i+1:], isAttribute) {
+			return nil, errors.New("only one parameter can be an attribute's value")
 		}
+		return b.attributeMethods(f, i)
 	}
 	m, err := b.method(f, nil)
 	return []*Method{m}, err
@@ -170,6 +175,12 @@ func (b *binder) method(f *function, attr *attribute) (*Method, error) {
 	if err := mb.checkWhole(); err != nil {
 		return nil, err
 	}
+	for i := range mb.args {
+		mb.args[i].Size = mb.withFixedLengths(mb.args[i].Size)
+		if mb.args[i].Sizer != nil {
+			mb.args[i].Sizer.Local = names.claim(mb.args[i].Name+"Len", "")
+		}
+	}
 	m := &Method{Name: f.raw.Name, Doc: f.raw.Doc, Raw: f.raw, Args: mb.args}
 	m.Doc.Notes = append(mb.notes, m.Doc.Notes...)
 	var err error
@@ -191,6 +202,15 @@ func (mb *methodBuilder) checkWhole() error {
 	}
 	if has(TakeList, TakeSized) && mb.f.raw.Status.IsNone() && mb.f.raw.Result.Carrier != CarryNothing {
 		return errors.New("out list and out sized need a function that returns a status or nothing")
+	}
+	for i, a := range mb.args {
+		sharesCount := func(other Arg) bool { return other.Ref == a.Ref && (a.Pass == TakeArray || other.Pass == TakeArray) }
+		if a.Pass > PassCount && a.Ref >= 0 && slices.ContainsFunc(mb.args[i+1:], sharesCount) {
+			return fmt.Errorf("%s starts as the length of one array, so nothing else can share it", mb.args[a.Ref].Name)
+		}
+		if align := mb.f.raw.Params[i].Align; align > 0 && a.Pass > PassCount && a.Pass != TakeNew {
+			return fmt.Errorf("%s is aligned to %d bytes, so it can only be one struct that is out, in or inout", a.Name, align)
+		}
 	}
 	sized := slices.DeleteFunc(slices.Clone(mb.args), func(a Arg) bool { return a.Pass != TakeSized })
 	if has(TakeList, TakeSized) && has(PassCallback, TakeLate) || len(sized) > 1 || len(sized) > 0 && has(TakeList) {
@@ -240,15 +260,27 @@ func (mb *methodBuilder) size(e *model.Expr) (*Size, error) {
 		if !mb.isInteger(mb.f.Sig.Params[i].Type) || arg.Pass > PassAs && arg.Pass != PassLength {
 			return nil, fmt.Errorf("has a size that uses %s, which is no integer argument", e.Name)
 		}
-		if arg.Pass == PassLength && arg.Size != nil {
-			return arg.Size, nil
-		}
 		return &Size{Name: arg.Name, Convert: !arg.Type.Is(Int)}, nil
 	}
 	if value, ok := mb.values[e.Name]; ok {
 		return &Size{Number: int64(value.Bits)}, nil
 	}
 	return nil, fmt.Errorf("has a size that uses %s, which is no parameter or constant", e.Name)
+}
+
+// withFixedLengths puts numbers for the lengths that are fixed, since those have no variable.
+func (mb *methodBuilder) withFixedLengths(s *Size) *Size {
+	if s == nil {
+		return nil
+	}
+	for _, arg := range mb.args {
+		if arg.Name == s.Name && arg.Pass == PassLength && arg.Size != nil {
+			return arg.Size
+		}
+	}
+	fixed := *s
+	fixed.Left, fixed.Right = mb.withFixedLengths(s.Left), mb.withFixedLengths(s.Right)
+	return &fixed
 }
 
 func (b *binder) isInteger(t *model.Type) bool {

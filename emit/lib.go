@@ -39,7 +39,11 @@ func extraFile(plan *bind.Plan, extra bind.Extra) source {
 				text = append(text, line...)
 			}
 		}
-		return format.Source(fmt.Appendf(text, "package %s%s", plan.Package, extra.Source[parsed.Name.End()-parsed.FileStart:]))
+		name := plan.Package
+		if strings.HasSuffix(parsed.Name.Name, "_test") {
+			name += "_test"
+		}
+		return format.Source(fmt.Appendf(text, "package %s%s", name, extra.Source[parsed.Name.End()-parsed.FileStart:]))
 	}}
 }
 

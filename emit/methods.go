@@ -105,7 +105,7 @@ func (m *method) printBody(g *jen.Group) {
 		g.Var().Err().Error()
 	}
 	if m.staysOnThread {
-		g.Qual("runtime", "LockOSThread").Call().Comment("The library may keep the text for each thread.")
+		g.Qual("runtime", "LockOSThread").Call().Comment("What the library points to may belong to the thread.")
 		g.Defer().Qual("runtime", "UnlockOSThread").Call()
 	}
 	// A defer costs as much as the pool does. Scratch that a panic leaves behind is simply collected.

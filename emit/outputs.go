@@ -76,6 +76,7 @@ func (m *method) taken(arg bind.Arg, value jen.Code) jen.Code {
 	case bind.TakePinned:
 		return ffi("HostMemoryAt").Call(value, size(arg.Size))
 	case bind.TakeView:
+		m.staysOnThread = true
 		if arg.Type.Is(bind.String) {
 			return ffi("Text").Call(bridge("Clone").Types(jen.Byte()).Call(value, m.count(arg)))
 		}
@@ -123,11 +124,11 @@ func (m *method) array(arg bind.Arg) {
 
 // askLength sets the first call, and returns the length that it tells.
 func (m *method) askLength(arg bind.Arg) jen.Code {
-	length := arg.Local + "Len"
-	switch {
-	case arg.Pass == bind.TakeList:
+	if arg.Pass == bind.TakeList {
 		m.ask = m.call
 		return m.count(arg)
+	}
+	switch length := arg.Sizer.Local; {
 	case arg.Sizer.Count.IsNone():
 		var inputs []jen.Code
 		for _, other := range m.Args {

@@ -1,9 +1,6 @@
 package ffi
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 type sentinel string
 
@@ -60,9 +57,10 @@ func (e *Error) Error() string {
 // Unwrap returns the status.
 func (e *Error) Unwrap() error { return e.Status }
 
-// Failed reports whether err is a failure: not nil, and not a status such as "not ready" or "in progress".
+// Failed reports whether err is a failure: not nil, and not a bare status such as "not ready" or "in progress". Whatever
+// wraps or joins a status has something to add, and is a failure.
 func Failed(err error) bool {
-	if status, ok := errors.AsType[Status](err); ok {
+	if status, ok := err.(Status); ok { //nolint:errorlint // see above
 		return status.Failed()
 	}
 	return err != nil

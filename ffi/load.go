@@ -3,6 +3,7 @@ package ffi
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/symgen/symgen/ffi/internal/config"
 )
@@ -11,8 +12,11 @@ import (
 type Option func(*config.Load)
 
 // WithPath makes Load try only these paths, in order. Each is the library's file, or a folder that holds it.
+// Empty ones are passed over, as if they had not been given.
 func WithPath(paths ...string) Option {
-	return func(c *config.Load) { c.Paths = append(c.Paths, paths...) }
+	return func(c *config.Load) {
+		c.Paths = slices.DeleteFunc(append(c.Paths, paths...), func(path string) bool { return path == "" })
+	}
 }
 
 // Info describes a loaded library.

@@ -86,7 +86,8 @@ func (lib *builtin) takes(name string) bool {
 func (lib *builtin) extras() []bind.Extra {
 	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)
 	var extras []bind.Extra
-	for _, file := range files {
+	// Its examples import the checked-in package, so they have no place in a user's.
+	for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test"+extraSuffix) }) {
 		extras = append(extras, bind.Extra{File: "<built-in>/" + file, Source: embedded(file), Inherited: true})
 	}
 	return extras

@@ -85,7 +85,7 @@ func Reply[S ffi.Status](in *Incoming, err error, generic S) uintptr {
 	if !ok {
 		status = generic
 	}
-	if status.Failed() {
+	if ffi.Failed(err) || !ok {
 		in.Report(err)
 	}
 	return uintptr(status.Code())

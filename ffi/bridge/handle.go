@@ -3,6 +3,7 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -16,28 +17,24 @@ type Handle struct {
 	hooks     []ffi.Hook
 	// forced makes calls go ahead though the library is closed or a hook objects.
 	forced bool
+	// direct says that a call needs nothing around it.
+	direct bool
+}
+
+func newHandle(lib *library, hooks []ffi.Hook, forced bool) Handle {
+	return Handle{lib, lib.addresses, hooks, forced, len(hooks) == 0 && lib.spec.Status.Detail == ""}
 }
 
 // With returns the handle with one more hook.
 func (h *Handle) With(hook ffi.Hook) Handle {
-	with := *h
-	with.hooks = append(slices.Clip(h.hooks), hook)
-	return with
+	return newHandle(h.lib, append(slices.Clip(h.hooks), hook), h.forced)
 }
 
 // Unhooked returns the handle with no hooks.
-func (h *Handle) Unhooked() Handle {
-	bare := *h
-	bare.hooks = nil
-	return bare
-}
+func (h *Handle) Unhooked() Handle { return newHandle(h.lib, nil, h.forced) }
 
-// Forced returns the handle for a closing call, which must run after Close and whatever a hook says.
-func (h *Handle) Forced() Handle {
-	forced := *h
-	forced.forced = true
-	return forced
-}
+// Forced returns the handle for a closing call, which must run after Close and whatever a hook does.
+func (h *Handle) Forced() Handle { return newHandle(h.lib, h.hooks, true) }
 
 // Info describes the library.
 func (h *Handle) Info() ffi.Info { return h.lib.info }
@@ -62,9 +59,19 @@ func (h *Handle) Has(name string) bool {
 		h.lib.file.Symbol(name) != 0
 }
 
+// Missing returns the names of the symbols that the library lacks.
+func (h *Handle) Missing() (names []string) {
+	for i, symbol := range h.lib.spec.Symbols {
+		if h.lib.resolve(Index(i)) == 0 {
+			names = append(names, symbol.Name)
+		}
+	}
+	return names
+}
+
 // Direct returns a function's address if nothing stands in the way of calling it. If it returns 0, use Call.
 func (h *Handle) Direct(i Index) uintptr {
-	if len(h.hooks) != 0 || h.lib.closed.Load() {
+	if !h.direct || h.lib.closed.Load() {
 		return 0
 	}
 	return h.addresses[i].Load()
@@ -117,21 +124,34 @@ func (h *Handle) MustCall(i Index, enter func(fn uintptr)) {
 
 func (h *Handle) through(hooks []ffi.Hook, i Index, fn uintptr, enter func(fn uintptr) int64) (err error) {
 	if len(hooks) == 0 {
-		if code := enter(fn); code != 0 {
-			return h.Failure(i, code)
-		}
-		return nil
+		return h.enter(i, fn, enter)
 	}
 	symbol := &h.lib.spec.Symbols[i]
 	call := ffi.Call{Package: h.lib.spec.Package, Function: symbol.Name, ThreadState: symbol.ThreadState}
-	state, err := hooks[0].Before(call)
-	switch {
-	case err == nil:
-		defer func() { hooks[0].After(call, state, err) }()
-		return h.through(hooks[1:], i, fn, enter)
-	case h.forced:
-		return errors.Join(err, h.through(hooks[1:], i, fn, enter))
-	default:
+	var state ffi.HookState
+	passed := false
+	defer func() {
+		if passed {
+			hooks[0].After(call, state, err)
+		} else if h.forced { // Before has failed, or is panicking.
+			err = errors.Join(err, h.through(hooks[1:], i, fn, enter))
+		}
+	}()
+	if state, err = hooks[0].Before(call); err != nil {
 		return err
 	}
+	passed = true
+	return h.through(hooks[1:], i, fn, enter)
+}
+
+func (h *Handle) enter(i Index, fn uintptr, enter func(fn uintptr) int64) error {
+	if h.lib.spec.Status.Detail != "" {
+		// The text of the latest failure may belong to the thread.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+	}
+	if code := enter(fn); code != 0 {
+		return h.Failure(i, code)
+	}
+	return nil
 }

@@ -12,7 +12,6 @@ import (
 	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
-	"github.com/symgen/symgen/ffi/internal/config"
 	"github.com/symgen/symgen/ffi/internal/dl"
 )
 
@@ -37,16 +36,12 @@ func Load(spec *Spec, options []ffi.Option) (Handle, error) {
 		return Handle{}, fmt.Errorf("%s: %w: this package was generated for cgo alone, and cgo is off",
 			spec.Package, ffi.ErrNotFound)
 	}
-	var settings config.Load
-	for _, option := range options {
-		option(&settings)
-	}
 	var (
 		found *library
 		tried []string
 		unfit error
 	)
-	spec.candidates(settings.Paths, func(path string) bool {
+	spec.candidates(givenPaths(spec.Package, options), func(path string) bool {
 		lib, err := open(spec, path)
 		switch {
 		case err == nil:
@@ -60,7 +55,7 @@ func Load(spec *Spec, options []ffi.Option) (Handle, error) {
 	})
 	switch {
 	case found != nil:
-		return Handle{lib: found, addresses: found.addresses}, nil
+		return newHandle(found, nil, false), nil
 	case unfit != nil:
 		return Handle{}, fmt.Errorf("%s: %w", spec.Package, unfit)
 	default:

@@ -3,12 +3,9 @@ package bridge
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
-	"github.com/symgen/symgen/ffi/internal/config"
 )
 
 // What a package over two others needs to reach them. "Own" is that package's, and "side" one of the two.
@@ -161,12 +158,5 @@ func (h *TranslatedHook) Before(call ffi.Call) (ffi.HookState, error) {
 
 // SideOptions returns the options for the sides' Load: the joint package's own variable stands in for a missing path.
 func SideOptions(pkg string, options []ffi.Option) []ffi.Option {
-	var settings config.Load
-	for _, option := range options {
-		option(&settings)
-	}
-	if len(settings.Paths) > 0 {
-		return options
-	}
-	return append([]ffi.Option{ffi.WithPath(filepath.SplitList(os.Getenv(PathVariable(pkg)))...)}, options...)
+	return []ffi.Option{ffi.WithPath(givenPaths(pkg, options)...)}
 }

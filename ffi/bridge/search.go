@@ -4,12 +4,26 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
+
+	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/ffi/internal/config"
 )
 
 // PathVariable returns the environment variable that says where a package's library is.
 func PathVariable(pkg string) string { return "SYMGEN_" + strings.ToUpper(pkg) + "_PATH" }
+
+// givenPaths returns the paths of the options, or else those of the package's variable.
+func givenPaths(pkg string, options []ffi.Option) []string {
+	var settings config.Load
+	for _, option := range options {
+		option(&settings)
+	}
+	if len(settings.Paths) == 0 {
+		ffi.WithPath(filepath.SplitList(os.Getenv(PathVariable(pkg)))...)(&settings)
+	}
+	return settings.Paths
+}
 
 func (s *Spec) files() []string {
 	if runtime.GOOS == "windows" {
@@ -20,10 +34,6 @@ func (s *Spec) files() []string {
 
 // candidates yields what to give the system's loader, in order. It is lazy, since the first one usually loads.
 func (s *Spec) candidates(paths []string, yield func(string) bool) {
-	if len(paths) == 0 {
-		paths = filepath.SplitList(os.Getenv(PathVariable(s.Package)))
-	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	for _, path := range paths {
 		for _, file := range s.filesAt(path) {
 			if !yield(file) {

@@ -1732,18 +1732,18 @@ func (v FuncCache) String() string {
 	return bridge.EnumName("CUfunc_cache", v)
 }
 
-// Sharedconfig is CUsharedconfig.
-type Sharedconfig uint32
+// SharedConfig is CUsharedconfig.
+type SharedConfig uint32
 
-// The values of Sharedconfig.
+// The values of SharedConfig.
 const (
-	SharedMemConfigDefaultBankSize   Sharedconfig = 0 // CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE
-	SharedMemConfigFourByteBankSize  Sharedconfig = 1 // CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE
-	SharedMemConfigEightByteBankSize Sharedconfig = 2 // CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE
+	SharedMemConfigDefaultBankSize   SharedConfig = 0 // CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE
+	SharedMemConfigFourByteBankSize  SharedConfig = 1 // CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE
+	SharedMemConfigEightByteBankSize SharedConfig = 2 // CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE
 )
 
 // String returns the value's C name.
-func (v Sharedconfig) String() string {
+func (v SharedConfig) String() string {
 	switch v {
 	case SharedMemConfigDefaultBankSize:
 		return "CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE"
@@ -4272,18 +4272,18 @@ func (v LogLevel) String() string {
 	return bridge.EnumName("CUlogLevel", v)
 }
 
-// CUGPUDirectRDMAWritesOrderingEnum is CUGPUDirectRDMAWritesOrdering_enum.
-type CUGPUDirectRDMAWritesOrderingEnum uint32
+// GPUDirectRDMAWritesOrdering is CUGPUDirectRDMAWritesOrdering_enum.
+type GPUDirectRDMAWritesOrdering uint32
 
-// The values of CUGPUDirectRDMAWritesOrderingEnum.
+// The values of GPUDirectRDMAWritesOrdering.
 const (
-	GpuDirectRdmaWritesOrderingNone       CUGPUDirectRDMAWritesOrderingEnum = 0   // CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE
-	GpuDirectRdmaWritesOrderingOwner      CUGPUDirectRDMAWritesOrderingEnum = 100 // CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER
-	GpuDirectRdmaWritesOrderingAllDevices CUGPUDirectRDMAWritesOrderingEnum = 200 // CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES
+	GpuDirectRdmaWritesOrderingNone       GPUDirectRDMAWritesOrdering = 0   // CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE
+	GpuDirectRdmaWritesOrderingOwner      GPUDirectRDMAWritesOrdering = 100 // CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER
+	GpuDirectRdmaWritesOrderingAllDevices GPUDirectRDMAWritesOrdering = 200 // CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES
 )
 
 // String returns the value's C name.
-func (v CUGPUDirectRDMAWritesOrderingEnum) String() string {
+func (v GPUDirectRDMAWritesOrdering) String() string {
 	switch v {
 	case GpuDirectRdmaWritesOrderingNone:
 		return "CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE"
@@ -4295,24 +4295,24 @@ func (v CUGPUDirectRDMAWritesOrderingEnum) String() string {
 	return bridge.EnumName("CUGPUDirectRDMAWritesOrdering_enum", v)
 }
 
-// CUCoredumpGenerationFlags is CUCoredumpGenerationFlags.
-type CUCoredumpGenerationFlags uint32
+// CoredumpFlags is CUCoredumpGenerationFlags.
+type CoredumpFlags uint32
 
-// The values of CUCoredumpGenerationFlags.
+// The values of CoredumpFlags.
 const (
-	CoredumpDefaultFlags              CUCoredumpGenerationFlags = 0  // CU_COREDUMP_DEFAULT_FLAGS
-	CoredumpSkipNonrelocatedElfImages CUCoredumpGenerationFlags = 1  // CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES
-	CoredumpSkipGlobalMemory          CUCoredumpGenerationFlags = 2  // CU_COREDUMP_SKIP_GLOBAL_MEMORY
-	CoredumpSkipSharedMemory          CUCoredumpGenerationFlags = 4  // CU_COREDUMP_SKIP_SHARED_MEMORY
-	CoredumpSkipLocalMemory           CUCoredumpGenerationFlags = 8  // CU_COREDUMP_SKIP_LOCAL_MEMORY
-	CoredumpSkipAbort                 CUCoredumpGenerationFlags = 16 // CU_COREDUMP_SKIP_ABORT
-	CoredumpSkipConstbankMemory       CUCoredumpGenerationFlags = 32 // CU_COREDUMP_SKIP_CONSTBANK_MEMORY
-	CoredumpGzipCompress              CUCoredumpGenerationFlags = 64 // CU_COREDUMP_GZIP_COMPRESS
-	CoredumpLightweightFlags          CUCoredumpGenerationFlags = 47 // CU_COREDUMP_LIGHTWEIGHT_FLAGS
+	CoredumpDefaultFlags              CoredumpFlags = 0  // CU_COREDUMP_DEFAULT_FLAGS
+	CoredumpSkipNonrelocatedElfImages CoredumpFlags = 1  // CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES
+	CoredumpSkipGlobalMemory          CoredumpFlags = 2  // CU_COREDUMP_SKIP_GLOBAL_MEMORY
+	CoredumpSkipSharedMemory          CoredumpFlags = 4  // CU_COREDUMP_SKIP_SHARED_MEMORY
+	CoredumpSkipLocalMemory           CoredumpFlags = 8  // CU_COREDUMP_SKIP_LOCAL_MEMORY
+	CoredumpSkipAbort                 CoredumpFlags = 16 // CU_COREDUMP_SKIP_ABORT
+	CoredumpSkipConstbankMemory       CoredumpFlags = 32 // CU_COREDUMP_SKIP_CONSTBANK_MEMORY
+	CoredumpGzipCompress              CoredumpFlags = 64 // CU_COREDUMP_GZIP_COMPRESS
+	CoredumpLightweightFlags          CoredumpFlags = 47 // CU_COREDUMP_LIGHTWEIGHT_FLAGS
 )
 
 // String returns the value's C name.
-func (v CUCoredumpGenerationFlags) String() string {
+func (v CoredumpFlags) String() string {
 	switch v {
 	case CoredumpDefaultFlags:
 		return "CU_COREDUMP_DEFAULT_FLAGS"

@@ -867,7 +867,7 @@ func _(v *Array3DDescriptorV1, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.Flags)-20]
 }
 
-func _(v *StreamMemOpWaitValueParamsSt, is [1]struct{}) {
+func _(v *StreamMemOpWaitValueParams, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-40]
 	_ = is[unsafe.Alignof(*v)-8]
 	_ = is[unsafe.Offsetof(v.Operation)-0]
@@ -876,7 +876,7 @@ func _(v *StreamMemOpWaitValueParamsSt, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.Alias)-32]
 }
 
-func _(v *StreamMemOpWriteValueParamsSt, is [1]struct{}) {
+func _(v *StreamMemOpWriteValueParams, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-40]
 	_ = is[unsafe.Alignof(*v)-8]
 	_ = is[unsafe.Offsetof(v.Operation)-0]
@@ -885,21 +885,21 @@ func _(v *StreamMemOpWriteValueParamsSt, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.Alias)-32]
 }
 
-func _(v *StreamMemOpFlushRemoteWritesParamsSt, is [1]struct{}) {
+func _(v *StreamMemOpFlushRemoteWritesParams, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-8]
 	_ = is[unsafe.Alignof(*v)-4]
 	_ = is[unsafe.Offsetof(v.Operation)-0]
 	_ = is[unsafe.Offsetof(v.Flags)-4]
 }
 
-func _(v *StreamMemOpMemoryBarrierParamsSt, is [1]struct{}) {
+func _(v *StreamMemOpMemoryBarrierParams, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-8]
 	_ = is[unsafe.Alignof(*v)-4]
 	_ = is[unsafe.Offsetof(v.Operation)-0]
 	_ = is[unsafe.Offsetof(v.Flags)-4]
 }
 
-func _(v *StreamMemOpAtomicReductionParamsSt, is [1]struct{}) {
+func _(v *StreamMemOpAtomicReductionParams, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-40]
 	_ = is[unsafe.Alignof(*v)-8]
 	_ = is[unsafe.Offsetof(v.Operation)-0]

@@ -15,7 +15,7 @@ import (
 //
 // Export: cuGetErrorString, since 6.0.
 func (l *Lib) GetErrorString(errorArg Result) (pStr string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	pStrC := bridge.Out[*byte](scratch)
@@ -31,7 +31,7 @@ func (l *Lib) GetErrorString(errorArg Result) (pStr string, err error) {
 //
 // Export: cuGetErrorName, since 6.0.
 func (l *Lib) GetErrorName(errorArg Result) (pStr string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	pStrC := bridge.Out[*byte](scratch)
@@ -717,9 +717,9 @@ func (l *Lib) CtxDetach(ctx Context) error {
 // Export: cuCtxGetSharedMemConfig, since 4.2. Optional.
 //
 // Deprecated: the C library has deprecated it.
-func (l *Lib) CtxGetSharedMemConfig() (pConfig Sharedconfig, err error) {
+func (l *Lib) CtxGetSharedMemConfig() (pConfig SharedConfig, err error) {
 	scratch := bridge.NewScratch()
-	pConfigC := bridge.Out[Sharedconfig](scratch)
+	pConfigC := bridge.Out[SharedConfig](scratch)
 	err = l.Raw().CtxGetSharedMemConfig(pConfigC)
 	pConfig = *pConfigC
 	scratch.Free()
@@ -733,7 +733,7 @@ func (l *Lib) CtxGetSharedMemConfig() (pConfig Sharedconfig, err error) {
 // Export: cuCtxSetSharedMemConfig, since 4.2. Optional.
 //
 // Deprecated: the C library has deprecated it.
-func (l *Lib) CtxSetSharedMemConfig(config Sharedconfig) error {
+func (l *Lib) CtxSetSharedMemConfig(config SharedConfig) error {
 	return l.Raw().CtxSetSharedMemConfig(config)
 }
 
@@ -961,6 +961,8 @@ func (l *Lib) LinkAddFile(state LinkState, typeArg JitInputType, path string, op
 //
 // Export: cuLinkComplete, since 5.5. Optional.
 func (l *Lib) LinkComplete(state LinkState) (cubinOut []byte, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	cubinOutC := bridge.Out[ffi.Ptr](scratch)
 	sizeOutC := bridge.Out[uint64](scratch)
@@ -1262,7 +1264,7 @@ func (l *Lib) KernelSetCacheConfig(kernel Kernel, config FuncCache, dev Device) 
 //
 // Export: cuKernelGetName, since 12.3. Optional.
 func (l *Lib) KernelGetName(hfunc Kernel) (name string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	nameC := bridge.Out[*byte](scratch)
@@ -4033,6 +4035,8 @@ func (l *Lib) StreamIsCapturing(hStream Stream) (captureStatus StreamCaptureStat
 //
 // Export: cuStreamGetCaptureInfo_v2, since 11.3. Successor: [Raw.StreamGetCaptureInfoV3]. Optional.
 func (l *Lib) StreamGetCaptureInfo(hStream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
@@ -4054,6 +4058,8 @@ func (l *Lib) StreamGetCaptureInfo(hStream Stream) (captureStatusOut StreamCaptu
 //
 // Export: cuStreamGetCaptureInfo_v3, since 12.3. Optional.
 func (l *Lib) StreamGetCaptureInfoV3(hStream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, edgeDataOut []GraphEdgeData, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
@@ -4450,7 +4456,7 @@ func (l *Lib) FuncGetModule(hfunc Function) (hmod Module, err error) {
 //
 // Export: cuFuncGetName, since 12.3. Optional.
 func (l *Lib) FuncGetName(hfunc Function) (name string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	nameC := bridge.Out[*byte](scratch)
@@ -4756,7 +4762,7 @@ func (l *Lib) ParamSetTexRef(hfunc Function, texunit int, hTexRef Texref) error 
 // Export: cuFuncSetSharedMemConfig, since 4.2. Optional.
 //
 // Deprecated: the C library has deprecated it.
-func (l *Lib) FuncSetSharedMemConfig(hfunc Function, config Sharedconfig) error {
+func (l *Lib) FuncSetSharedMemConfig(hfunc Function, config SharedConfig) error {
 	return l.Raw().FuncSetSharedMemConfig(hfunc, config)
 }
 

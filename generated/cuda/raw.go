@@ -516,7 +516,7 @@ func (r Raw) CtxDetach(ctx Context) error {
 // Export: cuCtxGetSharedMemConfig, since 4.2. Optional.
 //
 // Deprecated: the C library has deprecated it.
-func (r Raw) CtxGetSharedMemConfig(pConfig *Sharedconfig) error {
+func (r Raw) CtxGetSharedMemConfig(pConfig *SharedConfig) error {
 	return r.call1(symCtxGetSharedMemConfig, uintptr(unsafe.Pointer(pConfig)))
 }
 
@@ -527,7 +527,7 @@ func (r Raw) CtxGetSharedMemConfig(pConfig *Sharedconfig) error {
 // Export: cuCtxSetSharedMemConfig, since 4.2. Optional.
 //
 // Deprecated: the C library has deprecated it.
-func (r Raw) CtxSetSharedMemConfig(config Sharedconfig) error {
+func (r Raw) CtxSetSharedMemConfig(config SharedConfig) error {
 	return r.call1(symCtxSetSharedMemConfig, uintptr(config))
 }
 
@@ -2706,7 +2706,7 @@ func (r Raw) ParamSetTexRef(hfunc Function, texunit int32, hTexRef Texref) error
 // Export: cuFuncSetSharedMemConfig, since 4.2. Optional.
 //
 // Deprecated: the C library has deprecated it.
-func (r Raw) FuncSetSharedMemConfig(hfunc Function, config Sharedconfig) error {
+func (r Raw) FuncSetSharedMemConfig(hfunc Function, config SharedConfig) error {
 	return r.call2(symFuncSetSharedMemConfig, uintptr(hfunc), uintptr(config))
 }
 

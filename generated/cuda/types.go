@@ -313,28 +313,28 @@ func (r *StreamBatchMemOpParams) Operation() *StreamBatchMemOpType {
 }
 
 // WaitValue points to the union's member waitValue.
-func (r *StreamBatchMemOpParams) WaitValue() *StreamMemOpWaitValueParamsSt {
-	return bridge.Member[StreamMemOpWaitValueParamsSt](r, 0)
+func (r *StreamBatchMemOpParams) WaitValue() *StreamMemOpWaitValueParams {
+	return bridge.Member[StreamMemOpWaitValueParams](r, 0)
 }
 
 // WriteValue points to the union's member writeValue.
-func (r *StreamBatchMemOpParams) WriteValue() *StreamMemOpWriteValueParamsSt {
-	return bridge.Member[StreamMemOpWriteValueParamsSt](r, 0)
+func (r *StreamBatchMemOpParams) WriteValue() *StreamMemOpWriteValueParams {
+	return bridge.Member[StreamMemOpWriteValueParams](r, 0)
 }
 
 // FlushRemoteWrites points to the union's member flushRemoteWrites.
-func (r *StreamBatchMemOpParams) FlushRemoteWrites() *StreamMemOpFlushRemoteWritesParamsSt {
-	return bridge.Member[StreamMemOpFlushRemoteWritesParamsSt](r, 0)
+func (r *StreamBatchMemOpParams) FlushRemoteWrites() *StreamMemOpFlushRemoteWritesParams {
+	return bridge.Member[StreamMemOpFlushRemoteWritesParams](r, 0)
 }
 
 // MemoryBarrier points to the union's member memoryBarrier.
-func (r *StreamBatchMemOpParams) MemoryBarrier() *StreamMemOpMemoryBarrierParamsSt {
-	return bridge.Member[StreamMemOpMemoryBarrierParamsSt](r, 0)
+func (r *StreamBatchMemOpParams) MemoryBarrier() *StreamMemOpMemoryBarrierParams {
+	return bridge.Member[StreamMemOpMemoryBarrierParams](r, 0)
 }
 
 // AtomicReduction points to the union's member atomicReduction.
-func (r *StreamBatchMemOpParams) AtomicReduction() *StreamMemOpAtomicReductionParamsSt {
-	return bridge.Member[StreamMemOpAtomicReductionParamsSt](r, 0)
+func (r *StreamBatchMemOpParams) AtomicReduction() *StreamMemOpAtomicReductionParams {
+	return bridge.Member[StreamMemOpAtomicReductionParams](r, 0)
 }
 
 // Pad points to the union's member pad.
@@ -1301,8 +1301,8 @@ type Array3DDescriptorV1 struct {
 	Flags       uint32
 }
 
-// StreamMemOpWaitValueParamsSt is CUstreamMemOpWaitValueParams_st.
-type StreamMemOpWaitValueParamsSt struct {
+// StreamMemOpWaitValueParams is CUstreamMemOpWaitValueParams_st.
+type StreamMemOpWaitValueParams struct {
 	Operation StreamBatchMemOpType
 	Address   DevicePtr
 	bytes0    [8]byte
@@ -1311,17 +1311,17 @@ type StreamMemOpWaitValueParamsSt struct {
 }
 
 // Value points to the union's member value.
-func (r *StreamMemOpWaitValueParamsSt) Value() *uint32 {
+func (r *StreamMemOpWaitValueParams) Value() *uint32 {
 	return bridge.Member[uint32](r, 16)
 }
 
 // Value64 points to the union's member value64.
-func (r *StreamMemOpWaitValueParamsSt) Value64() *uint64 {
+func (r *StreamMemOpWaitValueParams) Value64() *uint64 {
 	return bridge.Member[uint64](r, 16)
 }
 
-// StreamMemOpWriteValueParamsSt is CUstreamMemOpWriteValueParams_st.
-type StreamMemOpWriteValueParamsSt struct {
+// StreamMemOpWriteValueParams is CUstreamMemOpWriteValueParams_st.
+type StreamMemOpWriteValueParams struct {
 	Operation StreamBatchMemOpType
 	Address   DevicePtr
 	bytes0    [8]byte
@@ -1330,29 +1330,29 @@ type StreamMemOpWriteValueParamsSt struct {
 }
 
 // Value points to the union's member value.
-func (r *StreamMemOpWriteValueParamsSt) Value() *uint32 {
+func (r *StreamMemOpWriteValueParams) Value() *uint32 {
 	return bridge.Member[uint32](r, 16)
 }
 
 // Value64 points to the union's member value64.
-func (r *StreamMemOpWriteValueParamsSt) Value64() *uint64 {
+func (r *StreamMemOpWriteValueParams) Value64() *uint64 {
 	return bridge.Member[uint64](r, 16)
 }
 
-// StreamMemOpFlushRemoteWritesParamsSt is CUstreamMemOpFlushRemoteWritesParams_st.
-type StreamMemOpFlushRemoteWritesParamsSt struct {
+// StreamMemOpFlushRemoteWritesParams is CUstreamMemOpFlushRemoteWritesParams_st.
+type StreamMemOpFlushRemoteWritesParams struct {
 	Operation StreamBatchMemOpType
 	Flags     uint32
 }
 
-// StreamMemOpMemoryBarrierParamsSt is CUstreamMemOpMemoryBarrierParams_st.
-type StreamMemOpMemoryBarrierParamsSt struct {
+// StreamMemOpMemoryBarrierParams is CUstreamMemOpMemoryBarrierParams_st.
+type StreamMemOpMemoryBarrierParams struct {
 	Operation StreamBatchMemOpType
 	Flags     uint32
 }
 
-// StreamMemOpAtomicReductionParamsSt is CUstreamMemOpAtomicReductionParams_st.
-type StreamMemOpAtomicReductionParamsSt struct {
+// StreamMemOpAtomicReductionParams is CUstreamMemOpAtomicReductionParams_st.
+type StreamMemOpAtomicReductionParams struct {
 	Operation   StreamBatchMemOpType
 	Flags       uint32
 	ReductionOp StreamAtomicReductionOpType

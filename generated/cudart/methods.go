@@ -309,7 +309,7 @@ func (l *Lib) PeekAtLastError() error {
 //
 // Export: cudaGetErrorName. Optional.
 func (l *Lib) GetErrorName(errorArg Error) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorName(errorArg)
 	text = ffi.GoString(resultC)
@@ -322,7 +322,7 @@ func (l *Lib) GetErrorName(errorArg Error) (text string) {
 //
 // Export: cudaGetErrorString.
 func (l *Lib) GetErrorString(errorArg Error) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorString(errorArg)
 	text = ffi.GoString(resultC)
@@ -875,6 +875,8 @@ func (l *Lib) StreamIsCapturing(stream Stream) (pCaptureStatus StreamCaptureStat
 //
 // Export: cudaStreamGetCaptureInfo. Optional.
 func (l *Lib) StreamGetCaptureInfo(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, edgeDataOut []GraphEdgeData, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
@@ -1174,7 +1176,7 @@ func (l *Lib) FuncSetAttribute(funcArg ffi.Ptr, attr FuncAttribute, value int) e
 //
 // Export: cudaFuncGetName. Optional.
 func (l *Lib) FuncGetName(funcArg ffi.Ptr) (name string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	nameC := bridge.Out[*byte](scratch)

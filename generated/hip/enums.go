@@ -953,19 +953,19 @@ func (v ResourceType) String() string {
 	return bridge.EnumName("hipResourceType", v)
 }
 
-// Resourcetype is HIPresourcetype.
-type Resourcetype uint32
+// DrvResourceType is HIPresourcetype.
+type DrvResourceType uint32
 
-// The values of Resourcetype.
+// The values of DrvResourceType.
 const (
-	DrvResourceTypeArray          Resourcetype = 0 // HIP_RESOURCE_TYPE_ARRAY
-	DrvResourceTypeMipmappedArray Resourcetype = 1 // HIP_RESOURCE_TYPE_MIPMAPPED_ARRAY
-	DrvResourceTypeLinear         Resourcetype = 2 // HIP_RESOURCE_TYPE_LINEAR
-	DrvResourceTypePitch2D        Resourcetype = 3 // HIP_RESOURCE_TYPE_PITCH2D
+	DrvResourceTypeArray          DrvResourceType = 0 // HIP_RESOURCE_TYPE_ARRAY
+	DrvResourceTypeMipmappedArray DrvResourceType = 1 // HIP_RESOURCE_TYPE_MIPMAPPED_ARRAY
+	DrvResourceTypeLinear         DrvResourceType = 2 // HIP_RESOURCE_TYPE_LINEAR
+	DrvResourceTypePitch2D        DrvResourceType = 3 // HIP_RESOURCE_TYPE_PITCH2D
 )
 
 // String returns the value's C name.
-func (v Resourcetype) String() string {
+func (v DrvResourceType) String() string {
 	switch v {
 	case DrvResourceTypeArray:
 		return "HIP_RESOURCE_TYPE_ARRAY"

@@ -635,7 +635,7 @@ func (l *Lib) PeekAtLastError() error {
 //
 // Export: hipGetErrorName. Optional.
 func (l *Lib) GetErrorName(hipError Error) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorName(hipError)
 	text = ffi.GoString(resultC)
@@ -648,7 +648,7 @@ func (l *Lib) GetErrorName(hipError Error) (text string) {
 //
 // Export: hipGetErrorString.
 func (l *Lib) GetErrorString(hipError Error) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetErrorString(hipError)
 	text = ffi.GoString(resultC)
@@ -661,7 +661,7 @@ func (l *Lib) GetErrorString(hipError Error) (text string) {
 //
 // Export: hipDrvGetErrorName. Optional.
 func (l *Lib) DrvGetErrorName(hipError Error) (errorString string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	errorStringC := bridge.Out[*byte](scratch)
@@ -677,7 +677,7 @@ func (l *Lib) DrvGetErrorName(hipError Error) (errorString string, err error) {
 //
 // Export: hipDrvGetErrorString. Optional.
 func (l *Lib) DrvGetErrorString(hipError Error) (errorString string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	errorStringC := bridge.Out[*byte](scratch)
@@ -3682,6 +3682,8 @@ func (l *Lib) LinkAddFile(state LinkState, typeArg JitInputType, path string, op
 //
 // Export: hipLinkComplete. Optional.
 func (l *Lib) LinkComplete(state LinkState) (hipBinOut []byte, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	hipBinOutC := bridge.Out[ffi.Ptr](scratch)
 	sizeOutC := bridge.Out[uint64](scratch)
@@ -4741,7 +4743,7 @@ func (l *Lib) TexRefSetMipmappedArray(texRef *TextureReference, mipmappedArray M
 //
 // Export: hipApiName. Optional.
 func (l *Lib) ApiName(id uint32) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().ApiName(id)
 	text = ffi.GoString(resultC)
@@ -4754,7 +4756,7 @@ func (l *Lib) ApiName(id uint32) (text string) {
 //
 // Export: hipKernelNameRef. Optional.
 func (l *Lib) KernelNameRef(f Function) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().KernelNameRef(f)
 	text = ffi.GoString(resultC)
@@ -4767,7 +4769,7 @@ func (l *Lib) KernelNameRef(f Function) (text string) {
 //
 // Export: hipKernelNameRefByPtr. Optional.
 func (l *Lib) KernelNameRefByPtr(hostFunction ffi.Ptr, stream Stream) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().KernelNameRefByPtr(hostFunction, stream)
 	text = ffi.GoString(resultC)
@@ -4845,6 +4847,8 @@ func (l *Lib) StreamGetCaptureInfo(stream Stream) (pCaptureStatus StreamCaptureS
 //
 // Export: hipStreamGetCaptureInfo_v2. Optional.
 func (l *Lib) StreamGetCaptureInfoV2(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
@@ -7123,6 +7127,8 @@ func (l *Lib) StreamGetCaptureInfoSpt(stream Stream) (pCaptureStatus StreamCaptu
 //
 // Export: hipStreamGetCaptureInfo_v2_spt. Optional.
 func (l *Lib) StreamGetCaptureInfoV2Spt(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)

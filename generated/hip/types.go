@@ -19,6 +19,9 @@ type DrvMipmappedArray = MipmappedArray
 // MipmappedArrayConst is hipMipmappedArray_const_t.
 type MipmappedArrayConst = MipmappedArray
 
+// Resourcetype is hipResourcetype.
+type Resourcetype = DrvResourceType
+
 // Stream is a queue of a device's work. It is one type in all generated packages.
 type Stream = ffi.Stream
 
@@ -465,7 +468,7 @@ type ResourceDesc struct {
 
 // DrvResourceDesc is HIP_RESOURCE_DESC.
 type DrvResourceDesc struct {
-	ResType Resourcetype
+	ResType DrvResourceType
 	Res     DrvResourceDescRes
 	Flags   uint32
 }

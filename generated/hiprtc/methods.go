@@ -15,7 +15,7 @@ import (
 //
 // Export: hiprtcGetErrorString.
 func (l *Lib) GetErrorString(result Result) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)
 	text = ffi.GoString(resultC2)
@@ -121,7 +121,7 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 	if err := bridge.CheckString("hiprtcGetLoweredName: nameExpression", nameExpression); err != nil {
 		return loweredName, err
 	}
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	loweredNameC := bridge.Out[*byte](scratch)
@@ -138,11 +138,11 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 // Export: hiprtcGetProgramLog.
 func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 	scratch := bridge.NewScratch()
-	logCLen := bridge.Out[uint64](scratch)
+	logLen := bridge.Out[uint64](scratch)
 	var logC []byte
-	err = l.Raw().GetProgramLogSize(prog, logCLen)
-	if err == nil && *logCLen > 0 {
-		logC = bridge.Buffer[byte](*logCLen)
+	err = l.Raw().GetProgramLogSize(prog, logLen)
+	if err == nil && *logLen > 0 {
+		logC = bridge.Buffer[byte](*logLen)
 		err = l.Raw().GetProgramLog(prog, bridge.First(logC))
 	}
 	log = ffi.Text(logC)
@@ -171,11 +171,11 @@ func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 // Export: hiprtcGetCode.
 func (l *Lib) GetCode(prog Program) (code []byte, err error) {
 	scratch := bridge.NewScratch()
-	codeCLen := bridge.Out[uint64](scratch)
+	codeLen := bridge.Out[uint64](scratch)
 	var codeC []byte
-	err = l.Raw().GetCodeSize(prog, codeCLen)
-	if err == nil && *codeCLen > 0 {
-		codeC = bridge.Buffer[byte](*codeCLen)
+	err = l.Raw().GetCodeSize(prog, codeLen)
+	if err == nil && *codeLen > 0 {
+		codeC = bridge.Buffer[byte](*codeLen)
 		err = l.Raw().GetCode(prog, bridge.First(codeC))
 	}
 	code = codeC
@@ -204,11 +204,11 @@ func (l *Lib) GetCodeSize(prog Program) (codeSizeRet int, err error) {
 // Export: hiprtcGetBitcode. Optional.
 func (l *Lib) GetBitcode(prog Program) (bitcode []byte, err error) {
 	scratch := bridge.NewScratch()
-	bitcodeCLen := bridge.Out[uint64](scratch)
+	bitcodeLen := bridge.Out[uint64](scratch)
 	var bitcodeC []byte
-	err = l.Raw().GetBitcodeSize(prog, bitcodeCLen)
-	if err == nil && *bitcodeCLen > 0 {
-		bitcodeC = bridge.Buffer[byte](*bitcodeCLen)
+	err = l.Raw().GetBitcodeSize(prog, bitcodeLen)
+	if err == nil && *bitcodeLen > 0 {
+		bitcodeC = bridge.Buffer[byte](*bitcodeLen)
 		err = l.Raw().GetBitcode(prog, bridge.First(bitcodeC))
 	}
 	bitcode = bitcodeC
@@ -300,6 +300,8 @@ func (l *Lib) LinkAddData(hipLinkState LinkState, inputType HipJitInputType, ima
 //
 // Export: hiprtcLinkComplete. Optional.
 func (l *Lib) LinkComplete(hipLinkState LinkState) (binOut []byte, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	binOutC := bridge.Out[ffi.Ptr](scratch)
 	sizeOutC := bridge.Out[uint64](scratch)

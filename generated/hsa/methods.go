@@ -15,7 +15,7 @@ import (
 //
 // Export: hsa_status_string.
 func (l *Lib) StatusString(status Status) (statusString string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	statusStringC := bridge.Out[*byte](scratch)
@@ -161,7 +161,7 @@ func (l *Lib) SystemGetInfoExtensions() (value [128]uint8, err error) {
 //
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdBuildVersion() (value string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	valueC := bridge.Out[*byte](scratch)
@@ -289,7 +289,7 @@ func (l *Lib) SystemGetInfoAmdExtVersionMinor() (value uint16, err error) {
 //
 // Export: hsa_extension_get_name. Optional.
 func (l *Lib) ExtensionGetName(extension Extension) (name string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	nameC := bridge.Out[*byte](scratch)
@@ -1453,7 +1453,7 @@ func (l *Lib) CacheGetInfoNameLength(cache Cache) (value uint32, err error) {
 //
 // Export: hsa_cache_get_info. Optional.
 func (l *Lib) CacheGetInfoName(cache Cache) (value string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	valueC := bridge.Out[*byte](scratch)
@@ -2842,9 +2842,9 @@ func (l *Lib) IsaGetInfoNameLength(isa Isa, index uint32) (value uint32, err err
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoName(isa Isa, index uint32) (value string, err error) {
 	var valueC []byte
-	valueCLen, err := l.IsaGetInfoNameLength(isa, index)
-	if err == nil && valueCLen > 0 {
-		valueC = bridge.Buffer[byte](valueCLen)
+	valueLen, err := l.IsaGetInfoNameLength(isa, index)
+	if err == nil && valueLen > 0 {
+		valueC = bridge.Buffer[byte](valueLen)
 		err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoName), index, unsafe.Pointer(bridge.First(valueC)))
 	}
 	value = ffi.Text(valueC)
@@ -3057,9 +3057,9 @@ func (l *Lib) IsaGetInfoAltNameLength(isa Isa) (value uint32, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltName(isa Isa) (value string, err error) {
 	var valueC []byte
-	valueCLen, err := l.IsaGetInfoAltNameLength(isa)
-	if err == nil && valueCLen > 0 {
-		valueC = bridge.Buffer[byte](valueCLen)
+	valueLen, err := l.IsaGetInfoAltNameLength(isa)
+	if err == nil && valueLen > 0 {
+		valueC = bridge.Buffer[byte](valueLen)
 		err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoName), unsafe.Pointer(bridge.First(valueC)))
 	}
 	value = ffi.Text(valueC)
@@ -3647,9 +3647,9 @@ func (l *Lib) ExecutableSymbolGetInfoNameLength(executableSymbol ExecutableSymbo
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoName(executableSymbol ExecutableSymbol) (value string, err error) {
 	var valueC []byte
-	valueCLen, err := l.ExecutableSymbolGetInfoNameLength(executableSymbol)
-	if err == nil && valueCLen > 0 {
-		valueC = bridge.Buffer[byte](valueCLen)
+	valueLen, err := l.ExecutableSymbolGetInfoNameLength(executableSymbol)
+	if err == nil && valueLen > 0 {
+		valueC = bridge.Buffer[byte](valueLen)
 		err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoName), unsafe.Pointer(bridge.First(valueC)))
 	}
 	value = ffi.Text(valueC)
@@ -3678,9 +3678,9 @@ func (l *Lib) ExecutableSymbolGetInfoModuleNameLength(executableSymbol Executabl
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoModuleName(executableSymbol ExecutableSymbol) (value string, err error) {
 	var valueC []byte
-	valueCLen, err := l.ExecutableSymbolGetInfoModuleNameLength(executableSymbol)
-	if err == nil && valueCLen > 0 {
-		valueC = bridge.Buffer[byte](valueCLen)
+	valueLen, err := l.ExecutableSymbolGetInfoModuleNameLength(executableSymbol)
+	if err == nil && valueLen > 0 {
+		valueC = bridge.Buffer[byte](valueLen)
 		err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoModuleName), unsafe.Pointer(bridge.First(valueC)))
 	}
 	value = ffi.Text(valueC)
@@ -4254,9 +4254,9 @@ func (l *Lib) CodeSymbolGetInfoNameLength(codeSymbol CodeSymbol) (value uint32, 
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoName(codeSymbol CodeSymbol) (value string, err error) {
 	var valueC []byte
-	valueCLen, err := l.CodeSymbolGetInfoNameLength(codeSymbol)
-	if err == nil && valueCLen > 0 {
-		valueC = bridge.Buffer[byte](valueCLen)
+	valueLen, err := l.CodeSymbolGetInfoNameLength(codeSymbol)
+	if err == nil && valueLen > 0 {
+		valueC = bridge.Buffer[byte](valueLen)
 		err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoName), unsafe.Pointer(bridge.First(valueC)))
 	}
 	value = ffi.Text(valueC)
@@ -4284,9 +4284,9 @@ func (l *Lib) CodeSymbolGetInfoModuleNameLength(codeSymbol CodeSymbol) (value ui
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoModuleName(codeSymbol CodeSymbol) (value string, err error) {
 	var valueC []byte
-	valueCLen, err := l.CodeSymbolGetInfoModuleNameLength(codeSymbol)
-	if err == nil && valueCLen > 0 {
-		valueC = bridge.Buffer[byte](valueCLen)
+	valueLen, err := l.CodeSymbolGetInfoModuleNameLength(codeSymbol)
+	if err == nil && valueLen > 0 {
+		valueC = bridge.Buffer[byte](valueLen)
 		err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoModuleName), unsafe.Pointer(bridge.First(valueC)))
 	}
 	value = ffi.Text(valueC)
@@ -6510,9 +6510,9 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoUriLength(loadedCodeObject Load
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoUri(loadedCodeObject LoadedCodeObject) (value string, err error) {
 	var valueC []byte
-	valueCLen, err := l.VenAmdLoaderLoadedCodeObjectGetInfoUriLength(loadedCodeObject)
-	if err == nil && valueCLen > 0 {
-		valueC = bridge.Buffer[byte](valueCLen)
+	valueLen, err := l.VenAmdLoaderLoadedCodeObjectGetInfoUriLength(loadedCodeObject)
+	if err == nil && valueLen > 0 {
+		valueC = bridge.Buffer[byte](valueLen)
 		err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoUri), unsafe.Pointer(bridge.First(valueC)))
 	}
 	value = ffi.Text(valueC)

@@ -270,7 +270,7 @@ func (l *Lib) CommInitRankScalable(nranks int, myrank int, commIds []UniqueId, c
 //
 // Export: ncclGetErrorString.
 func (l *Lib) GetErrorString(result Result) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)
 	text = ffi.GoString(resultC2)
@@ -283,7 +283,7 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 //
 // Export: ncclGetLastError.
 func (l *Lib) GetLastError(comm Comm) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().GetLastError(comm)
 	text = ffi.GoString(resultC)
@@ -974,7 +974,7 @@ func (l *Lib) ParamGetU64(h ParamHandle) (out uint64, err error) {
 //
 // Export: ncclParamGetStr. Optional.
 func (l *Lib) ParamGetStr(h ParamHandle) (out string, err error) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	outC := bridge.Out[*byte](scratch)
@@ -1011,6 +1011,8 @@ func (l *Lib) ParamGetParameter(key string) (value string, err error) {
 	if err := bridge.CheckString("ncclParamGetParameter: key", key); err != nil {
 		return value, err
 	}
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	valueC := bridge.Out[ffi.Ptr](scratch)
 	valueLenC := bridge.Out[int32](scratch)

@@ -42,6 +42,9 @@ func (l *Lib) Close() error {
 // Has reports whether the library has a symbol of this package, given its C name or that of its export.
 func (l *Lib) Has(name string) bool { return l.handle.Has(name) }
 
+// Missing returns the C names of this package's optional symbols that the library lacks.
+func (l *Lib) Missing() []string { return l.handle.Missing() }
+
 // Info returns the library's path and version.
 func (l *Lib) Info() ffi.Info { return l.handle.Info() }
 

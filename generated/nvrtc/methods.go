@@ -14,7 +14,7 @@ import (
 //
 // Export: nvrtcGetErrorString.
 func (l *Lib) GetErrorString(result Result) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC2 := l.Raw().GetErrorString(result)
 	text = ffi.GoString(resultC2)
@@ -58,11 +58,11 @@ func (l *Lib) GetNumSupportedArchs() (numArchs int, err error) {
 // Export: nvrtcGetSupportedArchs. Optional.
 func (l *Lib) GetSupportedArchs() (supportedArchs []int32, err error) {
 	scratch := bridge.NewScratch()
-	supportedArchsCLen := bridge.Out[int32](scratch)
+	supportedArchsLen := bridge.Out[int32](scratch)
 	var supportedArchsC []int32
-	err = l.Raw().GetNumSupportedArchs(supportedArchsCLen)
-	if err == nil && *supportedArchsCLen > 0 {
-		supportedArchsC = bridge.Buffer[int32](*supportedArchsCLen)
+	err = l.Raw().GetNumSupportedArchs(supportedArchsLen)
+	if err == nil && *supportedArchsLen > 0 {
+		supportedArchsC = bridge.Buffer[int32](*supportedArchsLen)
 		err = l.Raw().GetSupportedArchs(bridge.First(supportedArchsC))
 	}
 	supportedArchs = supportedArchsC
@@ -151,11 +151,11 @@ func (l *Lib) GetPTXSize(prog Program) (ptxSizeRet int, err error) {
 // Export: nvrtcGetPTX.
 func (l *Lib) GetPTX(prog Program) (ptx string, err error) {
 	scratch := bridge.NewScratch()
-	ptxCLen := bridge.Out[uint64](scratch)
+	ptxLen := bridge.Out[uint64](scratch)
 	var ptxC []byte
-	err = l.Raw().GetPTXSize(prog, ptxCLen)
-	if err == nil && *ptxCLen > 0 {
-		ptxC = bridge.Buffer[byte](*ptxCLen)
+	err = l.Raw().GetPTXSize(prog, ptxLen)
+	if err == nil && *ptxLen > 0 {
+		ptxC = bridge.Buffer[byte](*ptxLen)
 		err = l.Raw().GetPTX(prog, bridge.First(ptxC))
 	}
 	ptx = ffi.Text(ptxC)
@@ -184,11 +184,11 @@ func (l *Lib) GetCUBINSize(prog Program) (cubinSizeRet int, err error) {
 // Export: nvrtcGetCUBIN. Optional.
 func (l *Lib) GetCUBIN(prog Program) (cubin []byte, err error) {
 	scratch := bridge.NewScratch()
-	cubinCLen := bridge.Out[uint64](scratch)
+	cubinLen := bridge.Out[uint64](scratch)
 	var cubinC []byte
-	err = l.Raw().GetCUBINSize(prog, cubinCLen)
-	if err == nil && *cubinCLen > 0 {
-		cubinC = bridge.Buffer[byte](*cubinCLen)
+	err = l.Raw().GetCUBINSize(prog, cubinLen)
+	if err == nil && *cubinLen > 0 {
+		cubinC = bridge.Buffer[byte](*cubinLen)
 		err = l.Raw().GetCUBIN(prog, bridge.First(cubinC))
 	}
 	cubin = cubinC
@@ -217,11 +217,11 @@ func (l *Lib) GetLTOIRSize(prog Program) (lTOIRSizeRet int, err error) {
 // Export: nvrtcGetLTOIR. Optional.
 func (l *Lib) GetLTOIR(prog Program) (ltoir []byte, err error) {
 	scratch := bridge.NewScratch()
-	ltoirCLen := bridge.Out[uint64](scratch)
+	ltoirLen := bridge.Out[uint64](scratch)
 	var ltoirC []byte
-	err = l.Raw().GetLTOIRSize(prog, ltoirCLen)
-	if err == nil && *ltoirCLen > 0 {
-		ltoirC = bridge.Buffer[byte](*ltoirCLen)
+	err = l.Raw().GetLTOIRSize(prog, ltoirLen)
+	if err == nil && *ltoirLen > 0 {
+		ltoirC = bridge.Buffer[byte](*ltoirLen)
 		err = l.Raw().GetLTOIR(prog, bridge.First(ltoirC))
 	}
 	ltoir = ltoirC
@@ -250,11 +250,11 @@ func (l *Lib) GetOptiXIRSize(prog Program) (optixirSizeRet int, err error) {
 // Export: nvrtcGetOptiXIR. Optional.
 func (l *Lib) GetOptiXIR(prog Program) (optixir []byte, err error) {
 	scratch := bridge.NewScratch()
-	optixirCLen := bridge.Out[uint64](scratch)
+	optixirLen := bridge.Out[uint64](scratch)
 	var optixirC []byte
-	err = l.Raw().GetOptiXIRSize(prog, optixirCLen)
-	if err == nil && *optixirCLen > 0 {
-		optixirC = bridge.Buffer[byte](*optixirCLen)
+	err = l.Raw().GetOptiXIRSize(prog, optixirLen)
+	if err == nil && *optixirLen > 0 {
+		optixirC = bridge.Buffer[byte](*optixirLen)
 		err = l.Raw().GetOptiXIR(prog, bridge.First(optixirC))
 	}
 	optixir = optixirC
@@ -283,11 +283,11 @@ func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 // Export: nvrtcGetProgramLog.
 func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 	scratch := bridge.NewScratch()
-	logCLen := bridge.Out[uint64](scratch)
+	logLen := bridge.Out[uint64](scratch)
 	var logC []byte
-	err = l.Raw().GetProgramLogSize(prog, logCLen)
-	if err == nil && *logCLen > 0 {
-		logC = bridge.Buffer[byte](*logCLen)
+	err = l.Raw().GetProgramLogSize(prog, logLen)
+	if err == nil && *logLen > 0 {
+		logC = bridge.Buffer[byte](*logLen)
 		err = l.Raw().GetProgramLog(prog, bridge.First(logC))
 	}
 	log = ffi.Text(logC)
@@ -318,7 +318,7 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 	if err := bridge.CheckString("nvrtcGetLoweredName: nameExpression", nameExpression); err != nil {
 		return loweredName, err
 	}
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
 	loweredNameC := bridge.Out[*byte](scratch)
@@ -419,11 +419,11 @@ func (l *Lib) GetTileIRSize(prog Program) (tileIRSizeRet int, err error) {
 // Export: nvrtcGetTileIR. Optional.
 func (l *Lib) GetTileIR(prog Program) (tileIR []byte, err error) {
 	scratch := bridge.NewScratch()
-	tileIRCLen := bridge.Out[uint64](scratch)
+	tileIRLen := bridge.Out[uint64](scratch)
 	var tileIRC []byte
-	err = l.Raw().GetTileIRSize(prog, tileIRCLen)
-	if err == nil && *tileIRCLen > 0 {
-		tileIRC = bridge.Buffer[byte](*tileIRCLen)
+	err = l.Raw().GetTileIRSize(prog, tileIRLen)
+	if err == nil && *tileIRLen > 0 {
+		tileIRC = bridge.Buffer[byte](*tileIRLen)
 		err = l.Raw().GetTileIR(prog, bridge.First(tileIRC))
 	}
 	tileIR = tileIRC

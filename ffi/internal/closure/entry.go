@@ -14,7 +14,7 @@ import (
 // maxEntries stays under the 2,000 entry points that a process can have, leaving some to the rest of the program.
 const maxEntries = 1800
 
-var errNoEntries = errors.New("ffi: too many callbacks without user data are alive: release some")
+var errNoEntries = errors.New("ffi: too many callbacks without user data: all entry points are taken, and a released one serves only its own signature")
 
 // Shape is how C calls a callback.
 type Shape struct {

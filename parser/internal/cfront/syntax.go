@@ -165,7 +165,9 @@ func (r *reader) failSyntax(err error, prelude int, words []string) {
 		col += len(words[at]) + 1
 	}
 	token := r.tokens[at]
-	if strings.Contains(message, "abstract declarator") && nesting(token.Text) != 0 {
+	// cc takes no suffix inside a parameter's nested brackets, as in void (*(*f)(int))(int).
+	nestedSuffix := nesting(token.Text) > 0 && textAt(r.tokens, at-1) == ")" && strings.Contains(strings.Join(words[:at], ""), "*(")
+	if nestedSuffix || strings.Contains(message, "abstract declarator") && nesting(token.Text) != 0 {
 		fail(Unsupported, token.Pos, "this form of declarator is not supported")
 	}
 	if _, expected, ok := strings.Cut(message, ", expected '"); ok {

@@ -5,6 +5,8 @@ package real
 
 import (
 	"errors"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -84,6 +86,23 @@ func TestHSA(t *testing.T) {
 	}
 	expect.Equal(t, expect.Value(h.SystemGetInfoVersionMajor()), 1)
 	expect.NoError(t, h.ShutDown())
+}
+
+func TestGpuinfoReportsEachLibrary(t *testing.T) {
+	run := exec.CommandContext(t.Context(), "go", "run", "./examples/gpuinfo")
+	run.Dir, run.Env = clib.Root(t), os.Environ()
+	for name, folder := range map[string]string{
+		"CUDA": clib.CUDALibraries + "/stubs", "CUDART": clib.CUDALibraries, "NVRTC": clib.CUDALibraries, "NCCL": clib.NCCLLibraries,
+		"HIP": clib.ROCmLibraries, "HIPRTC": clib.ROCmLibraries, "HSA": clib.ROCmLibraries,
+	} {
+		run.Env = append(run.Env, "SYMGEN_"+name+"_PATH="+clib.SDK(t, folder))
+	}
+	out := string(expect.Value(run.CombinedOutput()))
+	for _, part := range []string{"CUDA_ERROR_STUB_LIBRARY", "libnccl.so.2\n  version 2.32.3", "libamdhip64.so.6\n  version 6.3.", " hsa_amd_signal_wait_all"} {
+		if !strings.Contains(out, part) {
+			t.Errorf("the report lacks %q:\n%s", part, out)
+		}
+	}
 }
 
 const kernel = `

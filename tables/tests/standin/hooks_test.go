@@ -156,6 +156,15 @@ func TestGroupAlwaysEnds(t *testing.T) {
 		expect.Error(t, observer.With(failing(function, nccl.SystemError)).Group(func() error { return nil }), nccl.SystemError)
 		expect.Error(t, observer.GroupEnd(), nccl.InvalidUsage)
 	}
+	panicking := observer.With(ffi.Inject(func(call ffi.Call) error {
+		if call.Function == "ncclGroupEnd" {
+			panic("in a hook")
+		}
+		return nil
+	}))
+	expect.Equal(t, panicOf(func() { _ = panicking.Group(func() error { return nil }) }), "in a hook")
+	expect.Error(t, observer.GroupEnd(), nccl.InvalidUsage)
+	expect.Error(t, observer.Group(func() error { return errors.Join(nccl.InProgress, nccl.SystemError) }), nccl.SystemError)
 }
 
 func TestInjectedFailureReadsLikeARealOne(t *testing.T) {

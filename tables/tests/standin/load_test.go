@@ -37,6 +37,7 @@ func TestMissingOptionalSymbolFailsOnlyItsCall(t *testing.T) {
 	expect.NoError(t, cu.Init(0))
 	_, err := cu.CtxCreateV4(nil, 0, 0)
 	expect.Error(t, err, ffi.ErrMissingSymbol, "cuCtxCreate_v4")
+	expect.Equal(t, strings.Join(cu.Missing(), " "), "cuCtxCreate_v4")
 	for name, want := range map[string]bool{
 		"cuCtxCreate_v4": false, "cuCtxCreate": true, "cuCtxCreate_v2": true, "cuCtxCreate_v3": true,
 		"cuEventElapsedTime": true, "cuEventElapsedTime_v2": false, "malloc": false, "": false,
@@ -91,6 +92,7 @@ func TestPathVariableTurnsTheSearchOff(t *testing.T) {
 	// The folder has only the versioned name.
 	t.Setenv("SYMGEN_NCCL_PATH", t.TempDir()+"::"+filepath.Dir(path))
 	expect.Equal(t, expect.Value(nccl.Load()).Info().Path, path)
+	expect.Equal(t, expect.Value(nccl.Load(ffi.WithPath(""))).Info().Path, path)
 }
 
 // installAt copies a library to a place under a new root, and returns the root.

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"flag"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/generated/cuda"
+	"github.com/symgen/symgen/generated/nccl"
 	"github.com/symgen/symgen/tables/tests/internal/expect"
 	"github.com/symgen/symgen/tables/tests/internal/scenario"
 )
@@ -39,6 +41,23 @@ func TestStressWithCloseRacingTheCalls(t *testing.T) {
 		}
 		checkThreadsAreClean(t, observer)
 	}
+}
+
+func TestStressOnTextThatBelongsToTheThread(t *testing.T) {
+	nc := loadNCCL(t)
+	var running sync.WaitGroup
+	for id := range scenario.Workers {
+		running.Go(func() {
+			want := [...]string{"even", "odd"}[id%2]
+			for round := 0; round < 200 && !t.Failed(); round++ {
+				if _, err := nc.CommCuDevice(nccl.Comm(id)); !strings.HasSuffix(err.Error(), want) {
+					t.Errorf("%q does not end in %q", err, want)
+				}
+				expect.Equal(t, expect.Value(nc.ParamGetParameter(want)), want)
+			}
+		})
+	}
+	running.Wait()
 }
 
 // checkThreadsAreClean holds many threads at once, and checks that none has a context or a capture left.

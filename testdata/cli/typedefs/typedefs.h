@@ -17,7 +17,7 @@ status list(text chars, length_ptr n);
 status raw_list(bytes data, length_ptr n);
 status view(const_text *chars, length_ptr n);
 status raw_view(bytes *data, length_ptr n);
-status size_of(int id, length *n);
+status size_of(int id, length_ptr n);
 status sized(int id, text chars);
 status pinned(bytes *memory, length size, bytes either, bytes *args);
 status walk(visit callback, bytes data);

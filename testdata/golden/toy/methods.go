@@ -52,7 +52,7 @@ func (l *Lib) Destroy(counter Counter) {
 //
 // Export: toyText. Optional.
 func (l *Lib) Text(status Status) (text string) {
-	runtime.LockOSThread() // The library may keep the text for each thread.
+	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	resultC := l.Raw().Text(status)
 	text = ffi.GoString(resultC)

@@ -72,7 +72,7 @@ func useExpat(x *expat.Lib) {
 	defer must(callback, err).Release()
 	x.Raw().SetStartElementHandler(parser, handler)
 	const document = "<a><b/><c></a>"
-	status := x.Parse(parser, document, len(document), 1)
+	status := x.Raw().Parse(parser, ffi.CString(document), int32(len(document)), 1)
 	fmt.Println("expat", x.ExpatVersionInfo().Major, names, status, x.ErrorString(x.GetErrorCode(parser)))
 }
 

@@ -1,6 +1,7 @@
 // An NCCL with no peers. Like the real one, it keeps a group for each thread.
 #include <stdint.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifndef VERSION
 #define VERSION 23203
@@ -10,7 +11,8 @@ enum { INVALID_ARGUMENT = 4, INVALID_USAGE = 5, IN_PROGRESS = 7 };
 typedef struct { unsigned char bytes[128]; } id;
 struct config { size_t size; unsigned magic, version; int blocking; };
 
-static const char *last_error = "";
+static __thread const char *last_error = "";
+static __thread char parameter[64];
 static __thread int depth;
 static __thread uintptr_t *pending;
 
@@ -36,6 +38,16 @@ int ncclCommInitRankConfig(uintptr_t *comm, int count, id given, int rank, struc
 	if (config->magic != 0xcafebeef) return INVALID_ARGUMENT;
 	int status = ncclCommInitRank(comm, count, given, rank);
 	return status ? status : config->blocking ? 0 : IN_PROGRESS;
+}
+
+// The sleeps let Go move the goroutine to another thread when the call returns.
+int ncclCommCuDevice(uintptr_t comm, int *device) { usleep(100); return last_error = comm % 2 ? "odd" : "even", INVALID_ARGUMENT; }
+
+int ncclParamGetParameter(const char *key, const char **value, int *length) {
+	usleep(100);
+	*value = strcpy(parameter, key);
+	*length = strlen(key);
+	return 0;
 }
 
 int ncclCommCount(uintptr_t comm, int *count) { *count = comm / 1000; return 0; }

@@ -1,0 +1,71 @@
+package main
+
+import "testing"
+
+const rolesHeader = `#include <stddef.h>
+#include <stdint.h>
+typedef enum { OK } status;
+enum { NEGATIVE = -4, SMALL = 1, LARGE = 70000 };
+typedef struct { _Alignas(128) char bytes[128]; } map, *map_ptr;
+status name(char *text, uint8_t room);
+status both(int *values, char *text, int room);
+status query(uint8_t key, void *first, void *second);
+status fill(int *few, int *many, size_t *got);
+status encode(map_ptr result);
+status size_of(int textLen, size_t *size);
+status sized(int textLen, char *text);
+status write_bytes(const char *data, size_t amount);
+status write_more(int len, const char *data);
+status open_file(const char *path, int flags);
+`
+
+func rolesManifest(roles string) files {
+	return files{"z.h": rolesHeader, "symgen.toml": `header.files = ["z.h"]
+load.linux = ["x"]
+status.type = "status"
+attributes.small.types.SMALL = "int"
+attributes.large.types.LARGE = "int"
+[roles]
+` + roles}
+}
+
+func TestRolesThatCannotHoldAreRefused(t *testing.T) {
+	scratch(t, nil)
+	for roles, want := range map[string]string{
+		`name = { text = "out string(256) len(room)" }`:                                     "256, which does not fit room",
+		`query = { first = "out attribute(key, large)", second = "null" }`:                  `key cannot be "attribute key"`,
+		`query = { first = "out attribute(key, small)", second = "attribute(key, small)" }`: "only one parameter",
+		`fill = { few = "out array(4) filled(got)", many = "out array(400) filled(got)" }`:  "nothing else can share it",
+		`fill = { few = "out list(got)", many = "out array(400) filled(got)" }`:             "nothing else can share it",
+		`fill = { few = "out array(NEGATIVE)", many = "null", got = "null" }`:               "negative size",
+		`encode = { result = "out late" }`:                                                  "aligned to 128 bytes",
+		`encode = { result = "out array(2)" }`:                                              "aligned to 128 bytes",
+		`name = { text = "out string(8) len(space)" }`:                                      "no parameter space",
+		`name = { text = "args" }`:                                                          `text cannot be "args": it is char *`,
+		`sized = { text = "out sized(name)" }`:                                              "must point to the length",
+		`both = { values = "slice len(room)", text = "out string(8) len(room)" }`:           "is its alone",
+	} {
+		rolesManifest(roles).write(t, ".")
+		contains(t, symgen(t, exitInput, ".", "-o", "out").stderr, "symgen.toml:7:", want)
+	}
+}
+
+func TestRolesThatReferToEachOtherCompile(t *testing.T) {
+	scratchModule(t, rolesManifest(`both = { values = "slice min(2*room)", text = "out string(64) len(room)" }
+sized = { text = "out sized(size_of)" }
+`))
+	symgen(t, exitDone, ".", "-o", "out")
+	compiles(t)
+	methods := read(t, "out/methods.go")
+	contains(t, methods, "len(values), bridge.Mul(2, 64)", "OpenFile(path string, flags int)")
+	// Text beside a length is not certainly a string: C could read beyond its copy.
+	lacks(t, methods, "WriteBytes")
+	lacks(t, methods, "WriteMore")
+	contains(t, read(t, "out/raw.go"), `bridge.CheckAligned("encode: result", result, 128)`)
+}
+
+func TestDeclaratorThatCannotBeReadStopsNothing(t *testing.T) {
+	scratch(t, files{"z.h": "void a(void (*(*g)(int))(int));\nvoid b(int (*(*g))[3]);\nint c(int);\n"})
+	contains(t, symgen(t, exitDone, "--header", "z.h", "--soname", "x", "-o", "z").stderr, "a is not bound", "b is not bound")
+	equal(t, "symbols", symbolsOf(t, "z"), []string{"c?"})
+}
