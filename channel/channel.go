@@ -99,7 +99,7 @@ var errPending error = pending{}
 type pending struct{}
 
 func (pending) Error() string { return "pending" }
-func (pending) Code() int64   { return 0 }
+func (pending) Code() int64   { return -1 } // Zero is success.
 func (pending) Failed() bool  { return false }
 
 // poll is ffi.Poll, with the error of ended.

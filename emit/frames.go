@@ -15,8 +15,10 @@ const leastWords = 8
 //
 //	func enter2(fn, a0, a1 uintptr) uint32 {
 //		var frame abi.Frame[[8]uintptr]
-//		frame.Header = abi.Header{Fn: fn, Count: 2}
-//		frame.Words = [8]uintptr{a0, a1}
+//		frame.Header.Fn = fn
+//		frame.Header.Count = 2
+//		frame.Words[0] = a0
+//		frame.Words[1] = a1
 //		return abi.Call(&frame.Header)
 //	}
 func printFrame(f *jen.File, frame *bind.Frame) {
@@ -34,23 +36,26 @@ func printFrame(f *jen.File, frame *bind.Frame) {
 			g.Id("out").Op(":=").Add(bridge("OutAligned")).Types(typeOf(result.Type)).Call(jen.Id("scratch"), number(result.C.Align))
 		}
 		if usesFloats {
-			g.Id("floats").Op(":=").Add(abi("Floats")).Values(registers(frame, true)...)
+			g.Var().Id("floats").Add(abi("Floats"))
 		}
 		words := jen.Index(number(max(leastWords, frame.Words))).Uintptr()
-		header := abi("Header").Values(
-			keyed("Fn", jen.Id("fn")),
-			keyed("Count", number(frame.Words)),
-			keyedIf(usesFloats, "Floats", jen.Op("&").Id("floats")),
-			keyedIf(inRegisters, "Result", jen.Id("out")),
-			keyedIf(frame.Returns == bind.ThroughIndirect, "Indirect", convert(bind.UnsafePointer, jen.Id("out"))))
-		// One literal for the whole frame would be built elsewhere and copied, which costs a tenth of a call.
+		// A composite literal would be built elsewhere and copied, which costs a tenth of a call.
 		g.Var().Id("frame").Add(abi("Frame")).Types(words)
-		g.Id("frame").Dot("Header").Op("=").Add(header)
-		g.Id("frame").Dot("Words").Op("=").Add(words).Values(registers(frame, false)...)
-		for _, m := range frame.Moves {
-			if m.How == bind.MoveWhole {
-				g.Add(abi("Spread")).Call(jen.Id("frame").Dot("Words").Index(number(m.Index).Op(":")), jen.Op("&").Id(argName(m.Param)))
+		set := func(wanted bool, field string, value jen.Code) {
+			if wanted {
+				g.Id("frame").Dot("Header").Dot(field).Op("=").Add(value)
 			}
+		}
+		set(true, "Fn", jen.Id("fn"))
+		set(true, "Count", number(frame.Words))
+		set(usesFloats, "Floats", jen.Op("&").Id("floats"))
+		set(inRegisters, "Result", jen.Id("out"))
+		set(frame.Returns == bind.ThroughIndirect, "Indirect", convert(bind.UnsafePointer, jen.Id("out")))
+		if frame.Returns == bind.ThroughFirstWord {
+			g.Id("frame").Dot("Words").Index(number(0)).Op("=").Add(addressOf(jen.Id("out")))
+		}
+		for _, m := range frame.Moves {
+			g.Add(move(m))
 		}
 		call := abi("Call").Call(jen.Op("&").Id("frame").Dot("Header"))
 		if narrow {
@@ -62,32 +67,22 @@ func printFrame(f *jen.File, frame *bind.Frame) {
 	})
 }
 
-// registers returns the elements of the literal for the words, or for the floats. One that follows a gap has its index.
-func registers(frame *bind.Frame, floats bool) []jen.Code {
-	var elements []jen.Code
-	next := 0
-	if !floats && frame.Returns == bind.ThroughFirstWord {
-		elements, next = append(elements, addressOf(jen.Id("out"))), 1
+// move prints frame.Words[1] = a1, or its like for a part of a value, a copy of it, or all of it.
+func move(m bind.Move) jen.Code {
+	bank, value := jen.Id("frame").Dot("Words"), jen.Id(argName(m.Param))
+	if m.Float {
+		bank = jen.Id("floats")
 	}
-	moves := slices.SortedFunc(slices.Values(frame.Moves), func(a, b bind.Move) int { return a.Index - b.Index })
-	for _, m := range moves {
-		if m.Float != floats || m.How == bind.MoveWhole {
-			continue
-		}
-		value := jen.Id(argName(m.Param))
-		switch m.How {
-		case bind.MovePart:
-			value = abi("Load").Call(jen.Op("&").Add(value), number(m.Offset), number(m.Size))
-		case bind.MoveByCopy:
-			value = addressOf(bridge("Copy").Call(jen.Id("scratch"), jen.Op("&").Add(value)))
-		default:
-		}
-		if m.Index != next {
-			value = number(m.Index).Op(":").Add(value)
-		}
-		elements, next = append(elements, value), m.Index+1
+	switch m.How {
+	case bind.MoveWhole:
+		return abi("Spread").Call(bank.Index(number(m.Index).Op(":")), jen.Op("&").Add(value))
+	case bind.MovePart:
+		value = abi("Load").Call(jen.Op("&").Add(value), number(m.Offset), number(m.Size))
+	case bind.MoveByCopy:
+		value = addressOf(bridge("Copy").Call(jen.Id("scratch"), jen.Op("&").Add(value)))
+	case bind.MoveWord:
 	}
-	return elements
+	return bank.Index(number(m.Index)).Op("=").Add(value)
 }
 
 func addressOf(pointer jen.Code) *jen.Statement {

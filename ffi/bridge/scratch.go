@@ -10,7 +10,7 @@ import (
 const (
 	blockSize = 4096
 	// largestKept bounds the memory that an idle Scratch holds on to.
-	largestKept = 1 << 20
+	largestKept = 64 << 10
 	// slack follows each result, in case a library writes a wider type than it documents.
 	slack = 8
 )
@@ -25,28 +25,6 @@ type Scratch struct {
 	used      int
 	// full keeps alive the blocks that this call has outgrown.
 	full [][]byte
-}
-
-var scratches sync.Pool
-
-// NewScratch takes a Scratch from the pool.
-func NewScratch() *Scratch {
-	if s, ok := scratches.Get().(*Scratch); ok {
-		return s
-	}
-	return new(Scratch)
-}
-
-// Free puts s back in the pool.
-func (s *Scratch) Free() {
-	s.usedCells, s.used = 0, 0
-	if s.full != nil {
-		s.full = nil
-		if len(s.block) > largestKept {
-			s.block = nil
-		}
-	}
-	scratches.Put(s)
 }
 
 // take returns zeroed memory. align is a power of two.

@@ -8,40 +8,54 @@ import "github.com/symgen/symgen/ffi/abi"
 
 func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	var frame abi.Frame[[14]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 14}
-	frame.Words = [14]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 14
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	var frame abi.Frame[[14]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 14}
-	frame.Words = [14]uintptr{a0, a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 14
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
+	frame.Words[1] = a2
 	return abi.Call(&frame.Header)
 }
 
 func enterParamSetf(fn, a0, a1 uintptr, a2 float32) uint32 {
-	floats := abi.Floats{abi.Load(&a2, 0, 4)}
+	var floats abi.Floats
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2, Floats: &floats}
-	frame.Words = [8]uintptr{a0, a1}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Header.Floats = &floats
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	floats[0] = abi.Load(&a2, 0, 4)
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelBias(fn, a0 uintptr, a1 float32) uint32 {
-	floats := abi.Floats{abi.Load(&a1, 0, 4)}
+	var floats abi.Floats
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Floats = &floats
+	frame.Words[0] = a0
+	floats[0] = abi.Load(&a1, 0, 4)
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelClamp(fn, a0 uintptr, a1, a2 float32) uint32 {
-	floats := abi.Floats{abi.Load(&a1, 0, 4), abi.Load(&a2, 0, 4)}
+	var floats abi.Floats
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Floats = &floats
+	frame.Words[0] = a0
+	floats[0] = abi.Load(&a1, 0, 4)
+	floats[1] = abi.Load(&a2, 0, 4)
 	return abi.Call(&frame.Header)
 }

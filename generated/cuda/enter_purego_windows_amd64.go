@@ -14,8 +14,10 @@ func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
 	return abi.Call(&frame.Header)
 }
 
@@ -23,31 +25,38 @@ func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
+	frame.Words[2] = a2
 	return abi.Call(&frame.Header)
 }
 
 func enterParamSetf(fn, a0, a1 uintptr, a2 float32) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0, a1}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Spread(frame.Words[2:], &a2)
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelBias(fn, a0 uintptr, a1 float32) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[1:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelClamp(fn, a0 uintptr, a1, a2 float32) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[1:], &a1)
 	abi.Spread(frame.Words[2:], &a2)
 	return abi.Call(&frame.Header)

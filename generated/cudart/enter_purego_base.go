@@ -12,66 +12,88 @@ import (
 
 func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	var frame abi.Frame[[14]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 14}
-	frame.Words = [14]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 14
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	var frame abi.Frame[[14]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 14}
-	frame.Words = [14]uintptr{a0, a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 14
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
+	frame.Words[1] = a2
 	return abi.Call(&frame.Header)
 }
 
 func enterLaunchKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 8}
-	frame.Words = [8]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5}
+	frame.Header.Fn = fn
+	frame.Header.Count = 8
+	frame.Words[0] = a0
+	frame.Words[1] = abi.Load(&a1, 0, 8)
+	frame.Words[2] = abi.Load(&a1, 8, 4)
+	frame.Words[3] = abi.Load(&a2, 0, 8)
+	frame.Words[4] = abi.Load(&a2, 8, 4)
+	frame.Words[5] = a3
+	frame.Words[6] = a4
+	frame.Words[7] = a5
 	return abi.Call(&frame.Header)
 }
 
 func enterMalloc3D(fn, a0 uintptr, a1 Extent) uint32 {
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterMalloc3DArray(fn, a0, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0, a1, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Spread(frame.Words[6:], &a2)
+	frame.Words[2] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enterMallocMipmappedArray(fn, a0, a1 uintptr, a2 Extent, a3, a4 uintptr) uint32 {
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0, a1, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Spread(frame.Words[6:], &a2)
+	frame.Words[2] = a3
+	frame.Words[3] = a4
 	return abi.Call(&frame.Header)
 }
 
 func enterMemset3D(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent) uint32 {
 	var frame abi.Frame[[13]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 13}
-	frame.Words = [13]uintptr{a1}
+	frame.Header.Fn = fn
+	frame.Header.Count = 13
 	abi.Spread(frame.Words[6:], &a0)
+	frame.Words[0] = a1
 	abi.Spread(frame.Words[10:], &a2)
 	return abi.Call(&frame.Header)
 }
 
 func enterMemset3DAsync(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	var frame abi.Frame[[13]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 13}
-	frame.Words = [13]uintptr{a1, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 13
 	abi.Spread(frame.Words[6:], &a0)
+	frame.Words[0] = a1
 	abi.Spread(frame.Words[10:], &a2)
+	frame.Words[1] = a3
 	return abi.Call(&frame.Header)
 }
 
@@ -80,8 +102,14 @@ func enterCreateChannelDesc(fn, a0, a1, a2, a3, a4 uintptr) ChannelFormatDesc {
 	defer scratch.Free()
 	out := bridge.OutAligned[ChannelFormatDesc](scratch, 4)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(out)), a0, a1, a2, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = uintptr(unsafe.Pointer(out))
+	frame.Words[1] = a0
+	frame.Words[2] = a1
+	frame.Words[3] = a2
+	frame.Words[4] = a3
+	frame.Words[5] = a4
 	abi.Call(&frame.Header)
 	return *out
 }

@@ -14,8 +14,10 @@ func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
 	return abi.Call(&frame.Header)
 }
 
@@ -23,15 +25,26 @@ func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
+	frame.Words[2] = a2
 	return abi.Call(&frame.Header)
 }
 
 func enterLaunchKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 8}
-	frame.Words = [8]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5}
+	frame.Header.Fn = fn
+	frame.Header.Count = 8
+	frame.Words[0] = a0
+	frame.Words[1] = abi.Load(&a1, 0, 8)
+	frame.Words[2] = abi.Load(&a1, 8, 4)
+	frame.Words[3] = abi.Load(&a2, 0, 8)
+	frame.Words[4] = abi.Load(&a2, 8, 4)
+	frame.Words[5] = a3
+	frame.Words[6] = a4
+	frame.Words[7] = a5
 	return abi.Call(&frame.Header)
 }
 
@@ -39,8 +52,10 @@ func enterMalloc3D(fn, a0 uintptr, a1 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
 	return abi.Call(&frame.Header)
 }
 
@@ -48,8 +63,12 @@ func enterMalloc3DArray(fn, a0, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
@@ -57,8 +76,13 @@ func enterMallocMipmappedArray(fn, a0, a1 uintptr, a2 Extent, a3, a4 uintptr) ui
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 5}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
+	frame.Words[4] = a4
 	return abi.Call(&frame.Header)
 }
 
@@ -66,8 +90,11 @@ func enterMemset3D(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0)))
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
 	return abi.Call(&frame.Header)
 }
 
@@ -75,8 +102,12 @@ func enterMemset3DAsync(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent, a3 uin
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0)))
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
@@ -85,8 +116,14 @@ func enterCreateChannelDesc(fn, a0, a1, a2, a3, a4 uintptr) ChannelFormatDesc {
 	defer scratch.Free()
 	out := bridge.OutAligned[ChannelFormatDesc](scratch, 4)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 5, Indirect: unsafe.Pointer(out)}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Header.Indirect = unsafe.Pointer(out)
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
 	abi.Call(&frame.Header)
 	return *out
 }

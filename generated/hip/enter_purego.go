@@ -16,44 +16,58 @@ func enter3Word(fn, a0, a1, a2 uintptr) uintptr {
 	defer scratch.Free()
 	out := bridge.Out[abi.Result](scratch)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3, Result: out}
-	frame.Words = [8]uintptr{a0, a1, a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Header.Result = out
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
 	abi.Call(&frame.Header)
 	return out.Words[0]
 }
 
 func enter1(fn, a0 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Words[0] = a0
 	return abi.Call(&frame.Header)
 }
 
 func enter2(fn, a0, a1 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, a1}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	return abi.Call(&frame.Header)
 }
 
 func enter3(fn, a0, a1, a2 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0, a1, a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
 	return abi.Call(&frame.Header)
 }
 
 func enter4(fn, a0, a1, a2, a3 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{a0, a1, a2, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enter0(fn uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 0}
-	frame.Words = [8]uintptr{}
+	frame.Header.Fn = fn
+	frame.Header.Count = 0
 	return abi.Call(&frame.Header)
 }
 
@@ -62,58 +76,116 @@ func enter1Word(fn, a0 uintptr) uintptr {
 	defer scratch.Free()
 	out := bridge.Out[abi.Result](scratch)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Result: out}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Result = out
+	frame.Words[0] = a0
 	abi.Call(&frame.Header)
 	return out.Words[0]
 }
 
 func enter5(fn, a0, a1, a2, a3, a4 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 5}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
 	return abi.Call(&frame.Header)
 }
 
 func enter6(fn, a0, a1, a2, a3, a4, a5 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4, a5}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
 	return abi.Call(&frame.Header)
 }
 
 func enter7(fn, a0, a1, a2, a3, a4, a5, a6 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 7}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4, a5, a6}
+	frame.Header.Fn = fn
+	frame.Header.Count = 7
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
 	return abi.Call(&frame.Header)
 }
 
 func enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 8}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4, a5, a6, a7}
+	frame.Header.Fn = fn
+	frame.Header.Count = 8
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
 	return abi.Call(&frame.Header)
 }
 
 func enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) uint32 {
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
+	frame.Words[8] = a8
 	return abi.Call(&frame.Header)
 }
 
 func enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) uint32 {
 	var frame abi.Frame[[11]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 11}
-	frame.Words = [11]uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10}
+	frame.Header.Fn = fn
+	frame.Header.Count = 11
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
+	frame.Words[8] = a8
+	frame.Words[9] = a9
+	frame.Words[10] = a10
 	return abi.Call(&frame.Header)
 }
 
 func enter10(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 uintptr) uint32 {
 	var frame abi.Frame[[10]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 10}
-	frame.Words = [10]uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9}
+	frame.Header.Fn = fn
+	frame.Header.Count = 10
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
+	frame.Words[8] = a8
+	frame.Words[9] = a9
 	return abi.Call(&frame.Header)
 }
 
@@ -122,8 +194,11 @@ func enter2Word(fn, a0, a1 uintptr) uintptr {
 	defer scratch.Free()
 	out := bridge.Out[abi.Result](scratch)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2, Result: out}
-	frame.Words = [8]uintptr{a0, a1}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Header.Result = out
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Call(&frame.Header)
 	return out.Words[0]
 }

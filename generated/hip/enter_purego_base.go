@@ -15,103 +15,155 @@ func enterCreateChannelDesc(fn, a0, a1, a2, a3, a4 uintptr) ChannelFormatDesc {
 	defer scratch.Free()
 	out := bridge.OutAligned[ChannelFormatDesc](scratch, 4)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(out)), a0, a1, a2, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = uintptr(unsafe.Pointer(out))
+	frame.Words[1] = a0
+	frame.Words[2] = a1
+	frame.Words[3] = a2
+	frame.Words[4] = a3
+	frame.Words[5] = a4
 	abi.Call(&frame.Header)
 	return *out
 }
 
 func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	var frame abi.Frame[[14]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 14}
-	frame.Words = [14]uintptr{a0, a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 14
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
+	frame.Words[1] = a2
 	return abi.Call(&frame.Header)
 }
 
 func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	var frame abi.Frame[[14]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 14}
-	frame.Words = [14]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 14
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterMemset3D(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent) uint32 {
 	var frame abi.Frame[[13]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 13}
-	frame.Words = [13]uintptr{a1}
+	frame.Header.Fn = fn
+	frame.Header.Count = 13
 	abi.Spread(frame.Words[6:], &a0)
+	frame.Words[0] = a1
 	abi.Spread(frame.Words[10:], &a2)
 	return abi.Call(&frame.Header)
 }
 
 func enterMemset3DAsync(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	var frame abi.Frame[[13]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 13}
-	frame.Words = [13]uintptr{a1, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 13
 	abi.Spread(frame.Words[6:], &a0)
+	frame.Words[0] = a1
 	abi.Spread(frame.Words[10:], &a2)
+	frame.Words[1] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enterMalloc3D(fn, a0 uintptr, a1 Extent) uint32 {
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[6:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterMalloc3DArray(fn, a0, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0, a1, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Spread(frame.Words[6:], &a2)
+	frame.Words[2] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enterLaunchCooperativeKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 8}
-	frame.Words = [8]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5}
+	frame.Header.Fn = fn
+	frame.Header.Count = 8
+	frame.Words[0] = a0
+	frame.Words[1] = abi.Load(&a1, 0, 8)
+	frame.Words[2] = abi.Load(&a1, 8, 4)
+	frame.Words[3] = abi.Load(&a2, 0, 8)
+	frame.Words[4] = abi.Load(&a2, 8, 4)
+	frame.Words[5] = a3
+	frame.Words[6] = a4
+	frame.Words[7] = a5
 	return abi.Call(&frame.Header)
 }
 
 func enterConfigureCall(fn uintptr, a0, a1 Dim3, a2, a3 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{abi.Load(&a0, 0, 8), abi.Load(&a0, 8, 4), abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), a2, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = abi.Load(&a0, 0, 8)
+	frame.Words[1] = abi.Load(&a0, 8, 4)
+	frame.Words[2] = abi.Load(&a1, 0, 8)
+	frame.Words[3] = abi.Load(&a1, 8, 4)
+	frame.Words[4] = a2
+	frame.Words[5] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enterExtLaunchKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5, a6, a7, a8 uintptr) uint32 {
 	var frame abi.Frame[[11]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 11}
-	frame.Words = [11]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5, a6, a7, a8}
+	frame.Header.Fn = fn
+	frame.Header.Count = 11
+	frame.Words[0] = a0
+	frame.Words[1] = abi.Load(&a1, 0, 8)
+	frame.Words[2] = abi.Load(&a1, 8, 4)
+	frame.Words[3] = abi.Load(&a2, 0, 8)
+	frame.Words[4] = abi.Load(&a2, 8, 4)
+	frame.Words[5] = a3
+	frame.Words[6] = a4
+	frame.Words[7] = a5
+	frame.Words[8] = a6
+	frame.Words[9] = a7
+	frame.Words[10] = a8
 	return abi.Call(&frame.Header)
 }
 
 func enterMallocMipmappedArray(fn, a0, a1 uintptr, a2 Extent, a3, a4 uintptr) uint32 {
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0, a1, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Spread(frame.Words[6:], &a2)
+	frame.Words[2] = a3
+	frame.Words[3] = a4
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelBias(fn, a0 uintptr, a1 float32) uint32 {
-	floats := abi.Floats{abi.Load(&a1, 0, 4)}
+	var floats abi.Floats
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Floats = &floats
+	frame.Words[0] = a0
+	floats[0] = abi.Load(&a1, 0, 4)
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelClamp(fn, a0 uintptr, a1, a2 float32) uint32 {
-	floats := abi.Floats{abi.Load(&a1, 0, 4), abi.Load(&a2, 0, 4)}
+	var floats abi.Floats
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Floats = &floats
+	frame.Words[0] = a0
+	floats[0] = abi.Load(&a1, 0, 4)
+	floats[1] = abi.Load(&a2, 0, 4)
 	return abi.Call(&frame.Header)
 }

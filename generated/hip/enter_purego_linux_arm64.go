@@ -15,8 +15,14 @@ func enterCreateChannelDesc(fn, a0, a1, a2, a3, a4 uintptr) ChannelFormatDesc {
 	defer scratch.Free()
 	out := bridge.OutAligned[ChannelFormatDesc](scratch, 4)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 5, Indirect: unsafe.Pointer(out)}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Header.Indirect = unsafe.Pointer(out)
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
 	abi.Call(&frame.Header)
 	return *out
 }
@@ -25,8 +31,11 @@ func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
+	frame.Words[2] = a2
 	return abi.Call(&frame.Header)
 }
 
@@ -34,8 +43,10 @@ func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
 	return abi.Call(&frame.Header)
 }
 
@@ -43,8 +54,11 @@ func enterMemset3D(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0)))
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
 	return abi.Call(&frame.Header)
 }
 
@@ -52,8 +66,12 @@ func enterMemset3DAsync(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent, a3 uin
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0)))
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
@@ -61,8 +79,10 @@ func enterMalloc3D(fn, a0 uintptr, a1 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
 	return abi.Call(&frame.Header)
 }
 
@@ -70,29 +90,58 @@ func enterMalloc3DArray(fn, a0, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enterLaunchCooperativeKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 8}
-	frame.Words = [8]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5}
+	frame.Header.Fn = fn
+	frame.Header.Count = 8
+	frame.Words[0] = a0
+	frame.Words[1] = abi.Load(&a1, 0, 8)
+	frame.Words[2] = abi.Load(&a1, 8, 4)
+	frame.Words[3] = abi.Load(&a2, 0, 8)
+	frame.Words[4] = abi.Load(&a2, 8, 4)
+	frame.Words[5] = a3
+	frame.Words[6] = a4
+	frame.Words[7] = a5
 	return abi.Call(&frame.Header)
 }
 
 func enterConfigureCall(fn uintptr, a0, a1 Dim3, a2, a3 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{abi.Load(&a0, 0, 8), abi.Load(&a0, 8, 4), abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), a2, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = abi.Load(&a0, 0, 8)
+	frame.Words[1] = abi.Load(&a0, 8, 4)
+	frame.Words[2] = abi.Load(&a1, 0, 8)
+	frame.Words[3] = abi.Load(&a1, 8, 4)
+	frame.Words[4] = a2
+	frame.Words[5] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enterExtLaunchKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5, a6, a7, a8 uintptr) uint32 {
 	var frame abi.Frame[[11]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 11}
-	frame.Words = [11]uintptr{a0, abi.Load(&a1, 0, 8), abi.Load(&a1, 8, 4), abi.Load(&a2, 0, 8), abi.Load(&a2, 8, 4), a3, a4, a5, a6, a7, a8}
+	frame.Header.Fn = fn
+	frame.Header.Count = 11
+	frame.Words[0] = a0
+	frame.Words[1] = abi.Load(&a1, 0, 8)
+	frame.Words[2] = abi.Load(&a1, 8, 4)
+	frame.Words[3] = abi.Load(&a2, 0, 8)
+	frame.Words[4] = abi.Load(&a2, 8, 4)
+	frame.Words[5] = a3
+	frame.Words[6] = a4
+	frame.Words[7] = a5
+	frame.Words[8] = a6
+	frame.Words[9] = a7
+	frame.Words[10] = a8
 	return abi.Call(&frame.Header)
 }
 
@@ -100,23 +149,35 @@ func enterMallocMipmappedArray(fn, a0, a1 uintptr, a2 Extent, a3, a4 uintptr) ui
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 5}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
+	frame.Words[4] = a4
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelBias(fn, a0 uintptr, a1 float32) uint32 {
-	floats := abi.Floats{abi.Load(&a1, 0, 4)}
+	var floats abi.Floats
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Floats = &floats
+	frame.Words[0] = a0
+	floats[0] = abi.Load(&a1, 0, 4)
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelClamp(fn, a0 uintptr, a1, a2 float32) uint32 {
-	floats := abi.Floats{abi.Load(&a1, 0, 4), abi.Load(&a2, 0, 4)}
+	var floats abi.Floats
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Floats: &floats}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Floats = &floats
+	frame.Words[0] = a0
+	floats[0] = abi.Load(&a1, 0, 4)
+	floats[1] = abi.Load(&a2, 0, 4)
 	return abi.Call(&frame.Header)
 }

@@ -15,8 +15,14 @@ func enterCreateChannelDesc(fn, a0, a1, a2, a3, a4 uintptr) ChannelFormatDesc {
 	defer scratch.Free()
 	out := bridge.OutAligned[ChannelFormatDesc](scratch, 4)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(out)), a0, a1, a2, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = uintptr(unsafe.Pointer(out))
+	frame.Words[1] = a0
+	frame.Words[2] = a1
+	frame.Words[3] = a2
+	frame.Words[4] = a3
+	frame.Words[5] = a4
 	abi.Call(&frame.Header)
 	return *out
 }
@@ -25,8 +31,11 @@ func enterIpcOpenMemHandle(fn, a0 uintptr, a1 IpcMemHandle, a2 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
+	frame.Words[2] = a2
 	return abi.Call(&frame.Header)
 }
 
@@ -34,8 +43,10 @@ func enterIpcOpenEventHandle(fn, a0 uintptr, a1 IpcEventHandle) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
 	return abi.Call(&frame.Header)
 }
 
@@ -43,8 +54,11 @@ func enterMemset3D(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0)))
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
 	return abi.Call(&frame.Header)
 }
 
@@ -52,8 +66,12 @@ func enterMemset3DAsync(fn uintptr, a0 PitchedPtr, a1 uintptr, a2 Extent, a3 uin
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0)))
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
@@ -61,8 +79,10 @@ func enterMalloc3D(fn, a0 uintptr, a1 Extent) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
 	return abi.Call(&frame.Header)
 }
 
@@ -70,8 +90,12 @@ func enterMalloc3DArray(fn, a0, a1 uintptr, a2 Extent, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
@@ -79,8 +103,14 @@ func enterLaunchCooperativeKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5 uintpt
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4, a5}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
 	return abi.Call(&frame.Header)
 }
 
@@ -88,8 +118,12 @@ func enterConfigureCall(fn uintptr, a0, a1 Dim3, a2, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0))), uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), a2, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a0)))
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
+	frame.Words[2] = a2
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
@@ -97,8 +131,17 @@ func enterExtLaunchKernel(fn, a0 uintptr, a1, a2 Dim3, a3, a4, a5, a6, a7, a8 ui
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[9]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 9}
-	frame.Words = [9]uintptr{a0, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1))), uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4, a5, a6, a7, a8}
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
+	frame.Words[1] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a1)))
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
+	frame.Words[8] = a8
 	return abi.Call(&frame.Header)
 }
 
@@ -106,23 +149,30 @@ func enterMallocMipmappedArray(fn, a0, a1 uintptr, a2 Extent, a3, a4 uintptr) ui
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 5}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
+	frame.Words[4] = a4
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelBias(fn, a0 uintptr, a1 float32) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[1:], &a1)
 	return abi.Call(&frame.Header)
 }
 
 func enterTexRefSetMipmapLevelClamp(fn, a0 uintptr, a1, a2 float32) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
 	abi.Spread(frame.Words[1:], &a1)
 	abi.Spread(frame.Words[2:], &a2)
 	return abi.Call(&frame.Header)

@@ -16,8 +16,12 @@ func enter3Word(fn, a0, a1, a2 uintptr) uintptr {
 	defer scratch.Free()
 	out := bridge.Out[abi.Result](scratch)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3, Result: out}
-	frame.Words = [8]uintptr{a0, a1, a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Header.Result = out
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
 	abi.Call(&frame.Header)
 	return out.Words[0]
 }
@@ -27,50 +31,76 @@ func enter1Word(fn, a0 uintptr) uintptr {
 	defer scratch.Free()
 	out := bridge.Out[abi.Result](scratch)
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1, Result: out}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Header.Result = out
+	frame.Words[0] = a0
 	abi.Call(&frame.Header)
 	return out.Words[0]
 }
 
 func enter2(fn, a0, a1 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 2}
-	frame.Words = [8]uintptr{a0, a1}
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	return abi.Call(&frame.Header)
 }
 
 func enter3(fn, a0, a1, a2 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 3}
-	frame.Words = [8]uintptr{a0, a1, a2}
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
 	return abi.Call(&frame.Header)
 }
 
 func enter6(fn, a0, a1, a2, a3, a4, a5 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 6}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4, a5}
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
 	return abi.Call(&frame.Header)
 }
 
 func enter1(fn, a0 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 1}
-	frame.Words = [8]uintptr{a0}
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Words[0] = a0
 	return abi.Call(&frame.Header)
 }
 
 func enter4(fn, a0, a1, a2, a3 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{a0, a1, a2, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }
 
 func enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) uint32 {
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 8}
-	frame.Words = [8]uintptr{a0, a1, a2, a3, a4, a5, a6, a7}
+	frame.Header.Fn = fn
+	frame.Header.Count = 8
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
 	return abi.Call(&frame.Header)
 }

@@ -8,8 +8,14 @@ import "github.com/symgen/symgen/ffi/abi"
 
 func enterExtProgramFinalize(fn, a0, a1, a2 uintptr, a3 ExtControlDirectives, a4, a5, a6 uintptr) uint32 {
 	var frame abi.Frame[[24]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 24}
-	frame.Words = [24]uintptr{a0, a1, a2, a4, a5, a6}
+	frame.Header.Fn = fn
+	frame.Header.Count = 24
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
 	abi.Spread(frame.Words[6:], &a3)
+	frame.Words[3] = a4
+	frame.Words[4] = a5
+	frame.Words[5] = a6
 	return abi.Call(&frame.Header)
 }

@@ -14,7 +14,14 @@ func enterExtProgramFinalize(fn, a0, a1, a2 uintptr, a3 ExtControlDirectives, a4
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 7}
-	frame.Words = [8]uintptr{a0, a1, a2, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a3))), a4, a5, a6}
+	frame.Header.Fn = fn
+	frame.Header.Count = 7
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a3)))
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
 	return abi.Call(&frame.Header)
 }

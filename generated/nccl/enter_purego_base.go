@@ -8,16 +8,23 @@ import "github.com/symgen/symgen/ffi/abi"
 
 func enterCommInitRankConfig(fn, a0, a1 uintptr, a2 UniqueId, a3, a4 uintptr) uint32 {
 	var frame abi.Frame[[22]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 22}
-	frame.Words = [22]uintptr{a0, a1, a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 22
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Spread(frame.Words[6:], &a2)
+	frame.Words[2] = a3
+	frame.Words[3] = a4
 	return abi.Call(&frame.Header)
 }
 
 func enterCommInitRank(fn, a0, a1 uintptr, a2 UniqueId, a3 uintptr) uint32 {
 	var frame abi.Frame[[22]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 22}
-	frame.Words = [22]uintptr{a0, a1, a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 22
+	frame.Words[0] = a0
+	frame.Words[1] = a1
 	abi.Spread(frame.Words[6:], &a2)
+	frame.Words[2] = a3
 	return abi.Call(&frame.Header)
 }

@@ -14,8 +14,13 @@ func enterCommInitRankConfig(fn, a0, a1 uintptr, a2 UniqueId, a3, a4 uintptr) ui
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 5}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3, a4}
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
+	frame.Words[4] = a4
 	return abi.Call(&frame.Header)
 }
 
@@ -23,7 +28,11 @@ func enterCommInitRank(fn, a0, a1 uintptr, a2 UniqueId, a3 uintptr) uint32 {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
 	var frame abi.Frame[[8]uintptr]
-	frame.Header = abi.Header{Fn: fn, Count: 4}
-	frame.Words = [8]uintptr{a0, a1, uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2))), a3}
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = uintptr(unsafe.Pointer(bridge.Copy(scratch, &a2)))
+	frame.Words[3] = a3
 	return abi.Call(&frame.Header)
 }

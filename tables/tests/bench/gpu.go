@@ -70,8 +70,16 @@ func openGPU() gpu {
 
 func (g gpu) wait() { check(g.StreamSynchronize(g.stream)) }
 
-func inC(loop func(n C.int) C.int) route {
-	return route{"a loop in C", func(n int) { checkStatus(loop(C.int(n))) }}
+// peers returns the routes of a loop in C, and of the same call made from Go each time.
+func peers(loop func(n C.int) C.int) []route {
+	return []route{
+		{"a loop in C", func(n int) { checkStatus(loop(C.int(n))) }},
+		{"cgo, written by hand", func(n int) {
+			for range n {
+				checkStatus(loop(1))
+			}
+		}},
+	}
 }
 
 // bothWays returns the routes of a call with no hook, and through Current.
@@ -99,14 +107,14 @@ func benchGPU() {
 	launch, params := C.word(export(g.Lib, "cuLaunchKernel")), C.word(uintptr(unsafe.Pointer(args.Pointers())))
 	plain, current := g.bothWays(func(cu *cuda.Lib) error { return cu.LaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, g.stream, args) })
 	comparison{title: "cuLaunchKernel", rounds: 301, n: 250, settle: g.wait}.print(
-		inC(func(n C.int) C.int { return C.launches(launch, n, C.word(kernel), C.word(g.stream), params) }), plain, current)
+		append(peers(func(n C.int) C.int { return C.launches(launch, n, C.word(kernel), C.word(g.stream), params) }), plain, current)...)
 
 	host, copyFn := must(g.MemHostAlloc(large, 0)), C.word(export(g.Lib, "cuMemcpyHtoDAsync_v2"))
 	copyRoutes := func(host ffi.HostMemory) []route {
 		plain, current := g.bothWays(func(cu *cuda.Lib) error { return cu.MemcpyHtoDAsync(g.memory, host, g.stream) })
-		return []route{inC(func(n C.int) C.int {
+		return append(peers(func(n C.int) C.int {
 			return C.copies(copyFn, n, C.word(g.memory), C.word(host.Ptr()), C.size_t(host.Len()), C.word(g.stream))
-		}), plain, current}
+		}), plain, current)
 	}
 	comparison{title: "cuMemcpyHtoDAsync of 64 bytes", rounds: 301, n: 250, settle: g.wait}.print(copyRoutes(host.Slice(0, 64))...)
 	comparison{title: "A pinned copy of 256 MiB, to its end", rounds: 21, n: 2, quiet: true}.print(g.toTheEnd(copyRoutes(host))...)
@@ -141,7 +149,7 @@ func benchAllReduce(g gpu) {
 	check(other.Wait())
 }
 
-var allReduces = comparison{title: "An all-reduce of 16 MiB between two ranks, to its end", rounds: 41, n: 2, quiet: true}
+var allReduces = comparison{title: "An all-reduce of 16 MiB between two ranks, to its end", rounds: 151, n: 1, quiet: true}
 
 func benchRank() {
 	var id nccl.UniqueId
@@ -161,9 +169,9 @@ func (g gpu) allReduceRoutes(nc *nccl.Lib, id nccl.UniqueId, rank int) []route {
 	comm := must(nc.CommInitRank(2, id, rank))
 	fn := C.word(must(purego.Dlsym(must(purego.Dlopen(nc.Info().Path, purego.RTLD_LAZY)), "ncclAllReduce")))
 	return g.toTheEnd([]route{
-		inC(func(n C.int) C.int {
+		peers(func(n C.int) C.int {
 			return C.reductions(fn, n, C.word(g.memory), count, C.int(nccl.Float32), C.word(comm), C.word(g.stream))
-		}),
+		})[0],
 		{"symgen, " + nc.Info().Backend, func(n int) {
 			for range n {
 				check(nc.AllReduce(g.memory, g.memory, count, nccl.Float32, nccl.Sum, comm, g.stream))
