@@ -14,7 +14,7 @@ func ExampleArgs() {
 
 	var args ffi.Args
 	args.Reset().Ptr(data).Int32(1024)
-	ffi.AddArg(&args, box{high: [3]float32{1, 1, 1}})
+	ffi.AddArg(&args, box{low: [3]float32{-1, -1, -1}, high: [3]float32{1, 1, 1}})
 	fmt.Println(args.Len())
 	// Output: 3
 }

@@ -131,9 +131,9 @@ type Const struct {
 
 // Value is a constant's value. Exactly one field is set. A pointer's value is an Int.
 type Value struct {
-	Int    *Int     `json:"int,omitempty"`
-	Float  *float64 `json:"float,omitempty"`
-	String *string  `json:"string,omitempty"`
+	Int    *Int
+	Float  *float64
+	String *string
 }
 
 // Init is one scalar of an initializer. Its value has been converted to the member's type.
@@ -145,8 +145,8 @@ type Init struct {
 
 // Step selects the field of that name or, if there is no name, an array's element.
 type Step struct {
-	Field string `json:"field,omitempty"`
-	Index int64  `json:"index,omitempty"`
+	Field string
+	Index int64
 }
 
 // Rename is a macro (or an asm label) that makes one name stand for a function or a typedef of another name.

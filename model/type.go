@@ -16,25 +16,25 @@ const (
 
 // Type is a C type as it was written: typedef names are kept. It is a tree, since it refers to declarations by name.
 type Type struct {
-	Kind  Kind       `json:"kind"`
-	Name  string     `json:"name,omitempty"`
-	Const bool       `json:"const,omitempty"`
-	Len   int64      `json:"len,omitempty"`
-	Elem  *Type      `json:"elem,omitempty"`
-	Sig   *Signature `json:"sig,omitempty"`
+	Kind  Kind
+	Name  string
+	Const bool
+	Len   int64
+	Elem  *Type
+	Sig   *Signature
 }
 
 // Signature is the type of a function. Array and function parameters have decayed to pointers.
 type Signature struct {
-	Result   *Type   `json:"result"`
-	Params   []Param `json:"params,omitempty"`
-	Variadic bool    `json:"variadic,omitempty"`
+	Result   *Type
+	Params   []Param
+	Variadic bool
 }
 
 // Param is a function's parameter. Its name may be empty.
 type Param struct {
-	Name string `json:"name,omitempty"`
-	Type *Type  `json:"type"`
+	Name string
+	Type *Type
 }
 
 // Class says what values a basic type holds.

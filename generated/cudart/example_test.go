@@ -28,7 +28,7 @@ func Example() {
 		lib.Memset(buf, 7, len(out)),
 		lib.Memcpy(ffi.SliceMemory(out), buf, len(out), cudart.MemcpyDeviceToHost),
 		lib.Free(buf))
-	fmt.Println(out, err)
+	fmt.Printf("%x %v\n", out, err)
 }
 
 // A program can do without the library: Load says why there is none.

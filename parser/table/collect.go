@@ -60,7 +60,7 @@ func (c *collector) passSite(call *site, previous string) {
 	}
 	c.last, c.pending = call, nil
 	if call.dialect == nil && call.args != nil && previous != "(" &&
-		(call.list != nil || !c.inBody() && (previous == "" || strings.Contains(";{}),", previous) || call.pos.Col == 1)) {
+		(call.list != nil || !c.inBody() && (slices.Contains([]string{"", ";", "{", "}", ")", ","}, previous) || call.pos.Col == 1)) {
 		c.pending = call
 	}
 }

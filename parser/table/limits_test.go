@@ -36,7 +36,7 @@ func TestLimits(t *testing.T) {
 		"many lists and no entry": {numbered(20_000, "#define L%d(X) X(z%d)"), "no entries"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if _, _, diags := read(t, "t.h", c.text, options(t)); !diags.Failed() || !strings.Contains(diags.String(), c.want) {
+			if _, _, diags := read(t, c.text, options(t)); !diags.Failed() || !strings.Contains(diags.String(), c.want) {
 				t.Errorf("got %.300s, want %s", diags, c.want)
 			}
 		})
@@ -56,7 +56,7 @@ func FuzzTable(f *testing.F) {
 		if strings.Contains(strings.NewReplacer("<z/z.h>", "", "/*", "", "*/", "", "// ", "").Replace(text), "/") && strings.Contains(text, "include") {
 			t.Skip("it could read the machine's files")
 		}
-		_, entries, diags := read(t, "t.h", text, opts)
+		_, entries, diags := read(t, text, opts)
 		if len(entries) == 0 && !diags.Failed() {
 			t.Fatal("no entries and no error")
 		}

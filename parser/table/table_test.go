@@ -48,9 +48,9 @@ func options(t testing.TB, more ...string) Options {
 }
 
 // read returns a table's entries, one on a line, and all diagnostics.
-func read(t testing.TB, name, text string, opts Options) (string, []model.Entry, model.Diagnostics) {
+func read(t testing.TB, text string, opts Options) (string, []model.Entry, model.Diagnostics) {
 	t.Helper()
-	table, diags := Scan(name, []byte(text), opts)
+	table, diags := Scan("t.h", []byte(text), opts)
 	if len(table.Entries()) == 0 {
 		return "", nil, diags
 	}
@@ -84,7 +84,7 @@ func fixture(t testing.TB, name string) string {
 
 func expect(t *testing.T, text, want string, dialects ...string) []model.Entry {
 	t.Helper()
-	got, entries, diags := read(t, "t.h", text, options(t, dialects...))
+	got, entries, diags := read(t, text, options(t, dialects...))
 	if got != want || diags != nil {
 		t.Errorf("%s\ngave\n%s\n%swant\n%s", text, got, diags, want)
 	}
@@ -191,7 +191,7 @@ func TestFaults(t *testing.T) {
 		"Z_FN(zA)\nZ_FM(zB, int)":               "unknown-macro t.h:2:1: Z_FM looks like an entry",
 		"\x7fELF\x02\x01\x00":                   "input t.h:1:5: this is a binary file",
 	} {
-		_, _, diags := read(t, "t.h", text, options(t))
+		_, _, diags := read(t, text, options(t))
 		if len(diags) != 1 || !diags.Failed() || !strings.HasPrefix(fmt.Sprint(diags[0].Code, " ", diags[0]), want) {
 			t.Errorf("%s\ngave %swant %s", text, diags, want)
 		}
@@ -199,14 +199,14 @@ func TestFaults(t *testing.T) {
 }
 
 func TestAllFaultsInOneRun(t *testing.T) {
-	got, _, diags := read(t, "t.h", "Z_FN(zA, one, two *)\nZ_FN(zB, int\nZ_FN(zC)\nZ_FN(zD, three)", options(t))
+	got, _, diags := read(t, "Z_FN(zA, one, two *)\nZ_FN(zB, int\nZ_FN(zC)\nZ_FN(zD, three)", options(t))
 	if got != "z_status zC(void)" || len(diags) != 4 {
 		t.Errorf("got %s\n%s", got, diags)
 	}
 }
 
 func TestRepeatIsDropped(t *testing.T) {
-	got, _, diags := read(t, "t.h", "Z_OPT(zA, uint32_t n)\nZ_FN(zA, const unsigned)", options(t))
+	got, _, diags := read(t, "Z_OPT(zA, uint32_t n)\nZ_FN(zA, const unsigned)", options(t))
 	if got != "z_status zA(uint32_t n)" || diags.String() != "t.h:2:1: warning: zA is repeated; it is first at t.h:1:1\n" {
 		t.Errorf("got %s\n%s", got, diags)
 	}
@@ -221,14 +221,14 @@ func TestUnknownMacroGetsAProposalThatWorks(t *testing.T) {
 		"#define MY(a, b) extern int a\nMY(zA, 200);": "MY(name, version)",
 		"#define MY(X) X(zA) X(zB)":                   "MY(name)",
 	} {
-		_, _, diags := read(t, "t.h", text, options(t))
+		_, _, diags := read(t, text, options(t))
 		if last := diags[len(diags)-1]; last.Severity != model.Error || !strings.HasSuffix(last.Message, "--macro '"+want+"'") {
 			t.Errorf("%s\ngave %swant %s", text, diags, want)
 		}
-		if got, _, diags := read(t, "t.h", text, options(t, want)); !strings.Contains(got, "zA") || diags != nil {
+		if got, _, diags := read(t, text, options(t, want)); !strings.Contains(got, "zA") || diags != nil {
 			t.Errorf("%s\nwith %s gave %s\n%s", text, want, got, diags)
 		}
-		if _, _, diags := read(t, "t.h", text+"\nZ_FN(zC)", options(t)); len(diags) != 1 || diags[0].Severity != model.Warning {
+		if _, _, diags := read(t, text+"\nZ_FN(zC)", options(t)); len(diags) != 1 || diags[0].Severity != model.Warning {
 			t.Errorf("%s\nbeside an entry gave %s", text, diags)
 		}
 	}

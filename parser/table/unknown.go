@@ -79,7 +79,7 @@ func shapeOf(arg tokens) shape {
 	case isWrapped(arg) && arg.at(0) != "sizeof" || arg.at(0) == "(" && arg.closing(0) == len(arg)-1:
 		return shapeList
 	case slices.ContainsFunc(arg, func(t token) bool {
-		return !isWordByte(t.text[0]) && !strings.Contains("*()[],...", t.text)
+		return !isWordByte(t.text[0]) && !slices.Contains([]string{"*", "(", ")", "[", "]", ",", ".", "..."}, t.text)
 	}):
 		return shapeOther
 	default:

@@ -43,7 +43,7 @@ func (s *Scope) newReader(tokens []Token) *reader {
 		case nesting(token.Text) > 0:
 			open = append(open, i)
 		case nesting(token.Text) < 0:
-			if len(open) == 0 || !strings.Contains("() [] {}", tokens[open[len(open)-1]].Text+token.Text) {
+			if len(open) == 0 || !slices.Contains([]string{"()", "[]", "{}"}, tokens[open[len(open)-1]].Text+token.Text) {
 				fail(Invalid, token.Pos, "unexpected %s", token.Text)
 			}
 			open = open[:len(open)-1]
@@ -189,7 +189,7 @@ func (r *reader) failUnknownTypes() {
 				failUnknownType(token)
 			}
 		}
-		typeMayStart = len(token.Text) == 1 && strings.Contains("(,;{", token.Text)
+		typeMayStart = slices.Contains([]string{"(", ",", ";", "{"}, token.Text)
 	}
 }
 
