@@ -8,15 +8,29 @@ package main
 
 typedef uintptr_t word;
 
-static int launches(word fn, int n, word kernel, word stream, word params) {
+// A context that is not 0 is pushed before each call and popped after it.
+typedef struct { word push, pop, context; } scope;
+
+static int enter(scope s) { return s.context ? ((int (*)(word))s.push)(s.context) : 0; }
+static int leave(scope s) { return s.context ? ((int (*)(word))s.pop)(0) : 0; }
+
+static int launches(word fn, int n, scope s, word kernel, word stream, word params) {
 	int status = 0;
-	while (n--) status |= ((int (*)(word, int, int, int, int, int, int, int, word, word, word))fn)(kernel, 1, 1, 1, 1, 1, 1, 0, stream, params, 0);
+	while (n--) {
+		status |= enter(s);
+		status |= ((int (*)(word, int, int, int, int, int, int, int, word, word, word))fn)(kernel, 1, 1, 1, 1, 1, 1, 0, stream, params, 0);
+		status |= leave(s);
+	}
 	return status;
 }
 
-static int copies(word fn, int n, word to, word from, size_t size, word stream) {
+static int copies(word fn, int n, scope s, word to, word from, size_t size, word stream) {
 	int status = 0;
-	while (n--) status |= ((int (*)(word, word, size_t, word))fn)(to, from, size, stream);
+	while (n--) {
+		status |= enter(s);
+		status |= ((int (*)(word, word, size_t, word))fn)(to, from, size, stream);
+		status |= leave(s);
+	}
 	return status;
 }
 
@@ -70,29 +84,38 @@ func openGPU() gpu {
 
 func (g gpu) wait() { check(g.StreamSynchronize(g.stream)) }
 
-// peers returns the routes of a loop in C, and of the same call made from Go each time.
-func peers(loop func(n C.int) C.int) []route {
-	return []route{
-		{"a loop in C", func(n int) { checkStatus(loop(C.int(n))) }},
-		{"cgo, written by hand", func(n int) {
+// routes returns the ways to make one call: first with the context current already, then with a push and a pop around it.
+// The routes in C show how much of a difference is the driver's, and those in cgo how much is Go's.
+func (g gpu) routes(loopInC func(n C.int, s C.scope) C.int, call func(*cuda.Lib) error) []route {
+	inC := func(s C.scope) func(int) { return func(n int) { checkStatus(loopInC(C.int(n), s)) } }
+	byHand := func(s C.scope) func(int) {
+		return func(n int) {
 			for range n {
-				checkStatus(loop(1))
+				checkStatus(loopInC(1, s))
 			}
-		}},
+		}
 	}
-}
-
-// bothWays returns the routes of a call with no hook, and through Current.
-func (g gpu) bothWays(call func(*cuda.Lib) error) (plain, current route) {
-	loop := func(cu *cuda.Lib) func(int) {
+	generated := func(cu *cuda.Lib) func(int) {
 		return func(n int) {
 			for range n {
 				check(call(cu))
 			}
 		}
 	}
+	pushed := C.scope{
+		push:    C.word(export(g.Lib, "cuCtxPushCurrent_v2")),
+		pop:     C.word(export(g.Lib, "cuCtxPopCurrent_v2")),
+		context: C.word(g.ctx),
+	}
 	name := "symgen, " + g.Info().Backend
-	return route{name, loop(g.Lib)}, route{name + ", through Current", loop(g.With(g.Current(g.ctx)))}
+	return []route{
+		{"a loop in C", inC(C.scope{})},
+		{"cgo, written by hand", byHand(C.scope{})},
+		{name, generated(g.Lib)},
+		{"a loop in C, with push and pop", inC(pushed)},
+		{"cgo, with push and pop in its shim", byHand(pushed)},
+		{name + ", through Current", generated(g.With(g.Current(g.ctx)))},
+	}
 }
 
 func benchGPU() {
@@ -105,16 +128,19 @@ func benchGPU() {
 
 	kernel, args := must(scenario.LoadAdd(g.Lib)), new(ffi.Args).Ptr(g.memory).Ptr(g.memory).Ptr(g.memory).Uint32(0)
 	launch, params := C.word(export(g.Lib, "cuLaunchKernel")), C.word(uintptr(unsafe.Pointer(args.Pointers())))
-	plain, current := g.bothWays(func(cu *cuda.Lib) error { return cu.LaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, g.stream, args) })
-	comparison{title: "cuLaunchKernel", rounds: 301, n: 250, settle: g.wait}.print(
-		append(peers(func(n C.int) C.int { return C.launches(launch, n, C.word(kernel), C.word(g.stream), params) }), plain, current)...)
+	comparison{title: "cuLaunchKernel", rounds: 301, n: 250, settle: g.wait}.print(g.routes(
+		func(n C.int, s C.scope) C.int {
+			return C.launches(launch, n, s, C.word(kernel), C.word(g.stream), params)
+		},
+		func(cu *cuda.Lib) error { return cu.LaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, g.stream, args) })...)
 
 	host, copyFn := must(g.MemHostAlloc(large, 0)), C.word(export(g.Lib, "cuMemcpyHtoDAsync_v2"))
 	copyRoutes := func(host ffi.HostMemory) []route {
-		plain, current := g.bothWays(func(cu *cuda.Lib) error { return cu.MemcpyHtoDAsync(g.memory, host, g.stream) })
-		return append(peers(func(n C.int) C.int {
-			return C.copies(copyFn, n, C.word(g.memory), C.word(host.Ptr()), C.size_t(host.Len()), C.word(g.stream))
-		}), plain, current)
+		return g.routes(
+			func(n C.int, s C.scope) C.int {
+				return C.copies(copyFn, n, s, C.word(g.memory), C.word(host.Ptr()), C.size_t(host.Len()), C.word(g.stream))
+			},
+			func(cu *cuda.Lib) error { return cu.MemcpyHtoDAsync(g.memory, host, g.stream) })
 	}
 	comparison{title: "cuMemcpyHtoDAsync of 64 bytes", rounds: 301, n: 250, settle: g.wait}.print(copyRoutes(host.Slice(0, 64))...)
 	comparison{title: "A pinned copy of 256 MiB, to its end", rounds: 21, n: 2, quiet: true}.print(g.toTheEnd(copyRoutes(host))...)
@@ -149,7 +175,7 @@ func benchAllReduce(g gpu) {
 	check(other.Wait())
 }
 
-var allReduces = comparison{title: "An all-reduce of 16 MiB between two ranks, to its end", rounds: 151, n: 1, quiet: true}
+var allReduces = comparison{title: "An all-reduce of 2 MiB between two ranks, to its end", rounds: 101, n: 1, quiet: true}
 
 func benchRank() {
 	var id nccl.UniqueId
@@ -165,13 +191,13 @@ func loadNCCL(host string) *nccl.Lib {
 }
 
 func (g gpu) allReduceRoutes(nc *nccl.Lib, id nccl.UniqueId, rank int) []route {
-	const count = 4 << 20
+	const count = 1 << 19
 	comm := must(nc.CommInitRank(2, id, rank))
 	fn := C.word(must(purego.Dlsym(must(purego.Dlopen(nc.Info().Path, purego.RTLD_LAZY)), "ncclAllReduce")))
 	return g.toTheEnd([]route{
-		peers(func(n C.int) C.int {
-			return C.reductions(fn, n, C.word(g.memory), count, C.int(nccl.Float32), C.word(comm), C.word(g.stream))
-		})[0],
+		{"a loop in C", func(n int) {
+			checkStatus(C.reductions(fn, C.int(n), C.word(g.memory), count, C.int(nccl.Float32), C.word(comm), C.word(g.stream)))
+		}},
 		{"symgen, " + nc.Info().Backend, func(n int) {
 			for range n {
 				check(nc.AllReduce(g.memory, g.memory, count, nccl.Float32, nccl.Sum, comm, g.stream))
