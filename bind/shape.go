@@ -90,6 +90,8 @@ type Caller struct {
 	Result      GoType
 	// Status is the status type if the result is one, and else zero.
 	Status GoType
+	// Words says that all arguments are words and the result has 32 bits at most, so the run time can make the call by itself.
+	Words bool
 }
 
 var (
@@ -278,8 +280,10 @@ func (b *binder) callerFor(shape *Shape, status bool) string {
 	caller.Name += strings.TrimPrefix(shape.Name, enterPrefix)
 	if !b.callers[caller.Name] {
 		b.callers[caller.Name] = true
+		caller.Words = caller.Result.Is(narrowSlot.Type)
 		for _, p := range shape.Params {
 			caller.Params = append(caller.Params, p.Type)
+			caller.Words = caller.Words && p.Type.Is(Uintptr)
 		}
 		b.decls.Callers = append(b.decls.Callers, caller)
 	}

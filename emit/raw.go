@@ -106,7 +106,7 @@ func shapeParams(first *jen.Statement, types []bind.GoType) *jen.Statement {
 //	func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 //		fn := r.handle.Direct(sym)
 //		if fn == 0 {
-//			return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter1(fn, a0))) })
+//			return bridge.CallWords[Result](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
 //		}
 //		if status := Result(enter1(fn, a0)); status != 0 {
 //			return r.handle.Failure(sym, int64(status))
@@ -120,27 +120,31 @@ func printCaller(f *jen.File, c *bind.Caller) {
 	handle := func(method string, args ...jen.Code) *jen.Statement {
 		return jen.Id("r").Dot("handle").Dot(method).Call(append([]jen.Code{sym}, args...)...)
 	}
-	enter := jen.Id(c.Enter).CallFunc(func(g *jen.Group) {
-		g.Add(fn)
-		for i := range c.Params {
-			g.Id(argName(i))
-		}
-	})
+	var args []jen.Code
+	for i := range c.Params {
+		args = append(args, jen.Id(argName(i)))
+	}
+	enter := jen.Id(c.Enter).Call(append([]jen.Code{fn}, args...)...)
 	f.Comment("//go:uintptrescapes")
 	method := f.Add(rawReceiver()).Id(c.Name).Add(shapeParams(jen.Id("sym").Add(bridge("Index")), c.Params))
 	find := jen.Id("fn").Op(":=").Add(handle("Direct"))
-	slowly := jen.Func().Params(jen.Id("fn").Uintptr())
+	slowly := func() *jen.Statement { return jen.Func().Params(jen.Id("fn").Uintptr()) }
 	if c.Status.IsNone() {
 		method.Params(jen.Id("result").Add(typeOf(c.Result))).Block(
 			jen.If(find, jen.Id("fn").Op("!=").Lit(0)).Block(jen.Return(enter)),
-			handle("MustCall", slowly.Values(jen.Id("result").Op("=").Add(enter))),
+			handle("MustCall", slowly().Values(jen.Id("result").Op("=").Add(enter))),
 			jen.Return(jen.Id("result")))
 		return
 	}
 	status := convert(c.Status, enter)
+	hooked := handle("Call", slowly().Int64().Values(jen.Return(jen.Int64().Call(status))))
+	if c.Words {
+		hooked = bridge("CallWords").Types(typeOf(c.Status)).Call(jen.Id("r").Dot("handle"), sym,
+			jen.Index().Uintptr().Values(args...), slowly().Uint32().Values(jen.Return(enter)))
+	}
 	method.Error().Block(
 		find,
-		jen.If(jen.Id("fn").Op("==").Lit(0)).Block(jen.Return(handle("Call", slowly.Int64().Values(jen.Return(jen.Int64().Call(status)))))),
+		jen.If(jen.Id("fn").Op("==").Lit(0)).Block(jen.Return(hooked)),
 		jen.If(jen.Id("status").Op(":=").Add(status), jen.Id("status").Op("!=").Lit(0)).Block(
 			jen.Return(handle("Failure", jen.Int64().Call(jen.Id("status"))))),
 		jen.Return(jen.Nil()))

@@ -15,6 +15,7 @@ type Handle struct {
 	lib       *library
 	addresses []atomic.Uintptr
 	hooks     []ffi.Hook
+	scope     *Scope
 	// forced makes calls go ahead though the library is closed or a hook objects.
 	forced bool
 	// direct says that a call needs nothing around it.
@@ -22,7 +23,7 @@ type Handle struct {
 }
 
 func newHandle(lib *library, hooks []ffi.Hook, forced bool) Handle {
-	return Handle{lib, lib.addresses, hooks, forced, len(hooks) == 0 && lib.spec.Status.Detail == ""}
+	return Handle{lib, lib.addresses, hooks, scopeOf(hooks...), forced, len(hooks) == 0 && lib.spec.Status.Detail == ""}
 }
 
 // With returns the handle with one more hook.

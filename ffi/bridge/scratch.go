@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/ffi/abi"
 )
 
 const (
@@ -25,6 +26,8 @@ type Scratch struct {
 	used      int
 	// full keeps alive the blocks that this call has outgrown.
 	full [][]byte
+	// scoped is the frame of a call in a Scope.
+	scoped abi.ScopedFrame
 }
 
 // take returns zeroed memory. align is a power of two.

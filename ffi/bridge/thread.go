@@ -12,6 +12,8 @@ type ThreadHook struct {
 	// Enter sets the state, and returns what Leave needs to restore it.
 	Enter func() (ffi.HookState, error)
 	Leave func(ffi.HookState) error
+	// Scope, if not nil, does the same as those two. It is used where this is a call's only hook.
+	Scope *Scope
 }
 
 // Before locks the goroutine to its thread and enters the state. It stands aside for a call that sets such state itself.

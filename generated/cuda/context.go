@@ -18,6 +18,7 @@ func (l *Lib) Current(ctx Context) ffi.Hook {
 	return &bridge.ThreadHook{
 		Enter: func() (ffi.HookState, error) { return 0, bare.Raw().CtxPushCurrent(ctx) },
 		Leave: func(ffi.HookState) error { return closing.Raw().CtxPopCurrent(nil) },
+		Scope: l.handle.Scope(symCtxPushCurrent, uintptr(ctx), symCtxPopCurrent),
 	}
 }
 

@@ -8,7 +8,7 @@ import "github.com/symgen/symgen/ffi/bridge"
 func (r Raw) call0(sym bridge.Index) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter0(fn))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{}, func(fn uintptr) uint32 { return enter0(fn) })
 	}
 	if status := Error(enter0(fn)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -20,7 +20,7 @@ func (r Raw) call0(sym bridge.Index) error {
 func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter2(fn, a0, a1))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
 	}
 	if status := Error(enter2(fn, a0, a1)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -32,7 +32,7 @@ func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter3(fn, a0, a1, a2))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2}, func(fn uintptr) uint32 { return enter3(fn, a0, a1, a2) })
 	}
 	if status := Error(enter3(fn, a0, a1, a2)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -44,7 +44,7 @@ func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter1(fn, a0))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
 	}
 	if status := Error(enter1(fn, a0)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -80,7 +80,7 @@ func (r Raw) callIpcOpenMemHandle(sym bridge.Index, a0 uintptr, a1 IpcMemHandle,
 func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter4(fn, a0, a1, a2, a3))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
 	}
 	if status := Error(enter4(fn, a0, a1, a2, a3)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -101,7 +101,7 @@ func (r Raw) value1Word(sym bridge.Index, a0 uintptr) (result uintptr) {
 func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter5(fn, a0, a1, a2, a3, a4))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4}, func(fn uintptr) uint32 { return enter5(fn, a0, a1, a2, a3, a4) })
 	}
 	if status := Error(enter5(fn, a0, a1, a2, a3, a4)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -113,7 +113,7 @@ func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter6(fn, a0, a1, a2, a3, a4, a5))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5}, func(fn uintptr) uint32 { return enter6(fn, a0, a1, a2, a3, a4, a5) })
 	}
 	if status := Error(enter6(fn, a0, a1, a2, a3, a4, a5)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -125,7 +125,7 @@ func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter7(fn, a0, a1, a2, a3, a4, a5, a6))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6}, func(fn uintptr) uint32 { return enter7(fn, a0, a1, a2, a3, a4, a5, a6) })
 	}
 	if status := Error(enter7(fn, a0, a1, a2, a3, a4, a5, a6)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -185,7 +185,7 @@ func (r Raw) callMallocMipmappedArray(sym bridge.Index, a0, a1 uintptr, a2 Exten
 func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7}, func(fn uintptr) uint32 { return enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7) })
 	}
 	if status := Error(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -197,7 +197,7 @@ func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) err
 func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8}, func(fn uintptr) uint32 { return enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8) })
 	}
 	if status := Error(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8)); status != 0 {
 		return r.handle.Failure(sym, int64(status))

@@ -17,7 +17,7 @@ func (r Raw) valueCreateChannelDesc(sym bridge.Index, a0, a1, a2, a3, a4 uintptr
 func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter1(fn, a0))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
 	}
 	if status := Error(enter1(fn, a0)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -29,7 +29,7 @@ func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter2(fn, a0, a1))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
 	}
 	if status := Error(enter2(fn, a0, a1)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -41,7 +41,7 @@ func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter3(fn, a0, a1, a2))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2}, func(fn uintptr) uint32 { return enter3(fn, a0, a1, a2) })
 	}
 	if status := Error(enter3(fn, a0, a1, a2)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -53,7 +53,7 @@ func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter4(fn, a0, a1, a2, a3))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
 	}
 	if status := Error(enter4(fn, a0, a1, a2, a3)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -65,7 +65,7 @@ func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 func (r Raw) call0(sym bridge.Index) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter0(fn))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{}, func(fn uintptr) uint32 { return enter0(fn) })
 	}
 	if status := Error(enter0(fn)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -110,7 +110,7 @@ func (r Raw) value1Word(sym bridge.Index, a0 uintptr) (result uintptr) {
 func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter5(fn, a0, a1, a2, a3, a4))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4}, func(fn uintptr) uint32 { return enter5(fn, a0, a1, a2, a3, a4) })
 	}
 	if status := Error(enter5(fn, a0, a1, a2, a3, a4)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -122,7 +122,7 @@ func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter6(fn, a0, a1, a2, a3, a4, a5))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5}, func(fn uintptr) uint32 { return enter6(fn, a0, a1, a2, a3, a4, a5) })
 	}
 	if status := Error(enter6(fn, a0, a1, a2, a3, a4, a5)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -182,7 +182,7 @@ func (r Raw) callMalloc3DArray(sym bridge.Index, a0, a1 uintptr, a2 Extent, a3 u
 func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter7(fn, a0, a1, a2, a3, a4, a5, a6))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6}, func(fn uintptr) uint32 { return enter7(fn, a0, a1, a2, a3, a4, a5, a6) })
 	}
 	if status := Error(enter7(fn, a0, a1, a2, a3, a4, a5, a6)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -194,7 +194,7 @@ func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
 func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7}, func(fn uintptr) uint32 { return enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7) })
 	}
 	if status := Error(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -206,7 +206,7 @@ func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) err
 func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8}, func(fn uintptr) uint32 { return enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8) })
 	}
 	if status := Error(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -218,7 +218,7 @@ func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr)
 func (r Raw) call11(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10}, func(fn uintptr) uint32 { return enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10) })
 	}
 	if status := Error(enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -230,7 +230,7 @@ func (r Raw) call11(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a1
 func (r Raw) call10(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Error(enter10(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9))) })
+		return bridge.CallWords[Error](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9}, func(fn uintptr) uint32 { return enter10(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9) })
 	}
 	if status := Error(enter10(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)); status != 0 {
 		return r.handle.Failure(sym, int64(status))

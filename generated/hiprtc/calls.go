@@ -17,7 +17,7 @@ func (r Raw) value1Word(sym bridge.Index, a0 uintptr) (result uintptr) {
 func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter2(fn, a0, a1))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
 	}
 	if status := Result(enter2(fn, a0, a1)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -29,7 +29,7 @@ func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter3(fn, a0, a1, a2))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2}, func(fn uintptr) uint32 { return enter3(fn, a0, a1, a2) })
 	}
 	if status := Result(enter3(fn, a0, a1, a2)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -41,7 +41,7 @@ func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter6(fn, a0, a1, a2, a3, a4, a5))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5}, func(fn uintptr) uint32 { return enter6(fn, a0, a1, a2, a3, a4, a5) })
 	}
 	if status := Result(enter6(fn, a0, a1, a2, a3, a4, a5)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -53,7 +53,7 @@ func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter1(fn, a0))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
 	}
 	if status := Result(enter1(fn, a0)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -65,7 +65,7 @@ func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter4(fn, a0, a1, a2, a3))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
 	}
 	if status := Result(enter4(fn, a0, a1, a2, a3)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -77,7 +77,7 @@ func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7}, func(fn uintptr) uint32 { return enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7) })
 	}
 	if status := Result(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7)); status != 0 {
 		return r.handle.Failure(sym, int64(status))

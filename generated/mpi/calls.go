@@ -8,7 +8,7 @@ import "github.com/symgen/symgen/ffi/bridge"
 func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter2(fn, a0, a1))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
 	}
 	if status := Status(enter2(fn, a0, a1)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -20,7 +20,7 @@ func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter1(fn, a0))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
 	}
 	if status := Status(enter1(fn, a0)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -32,7 +32,7 @@ func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter5(fn, a0, a1, a2, a3, a4))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2, a3, a4}, func(fn uintptr) uint32 { return enter5(fn, a0, a1, a2, a3, a4) })
 	}
 	if status := Status(enter5(fn, a0, a1, a2, a3, a4)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -44,7 +44,7 @@ func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter6(fn, a0, a1, a2, a3, a4, a5))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5}, func(fn uintptr) uint32 { return enter6(fn, a0, a1, a2, a3, a4, a5) })
 	}
 	if status := Status(enter6(fn, a0, a1, a2, a3, a4, a5)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -56,7 +56,7 @@ func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter4(fn, a0, a1, a2, a3))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
 	}
 	if status := Status(enter4(fn, a0, a1, a2, a3)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -68,7 +68,7 @@ func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter3(fn, a0, a1, a2))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2}, func(fn uintptr) uint32 { return enter3(fn, a0, a1, a2) })
 	}
 	if status := Status(enter3(fn, a0, a1, a2)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -80,7 +80,7 @@ func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 func (r Raw) call0(sym bridge.Index) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter0(fn))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{}, func(fn uintptr) uint32 { return enter0(fn) })
 	}
 	if status := Status(enter0(fn)); status != 0 {
 		return r.handle.Failure(sym, int64(status))

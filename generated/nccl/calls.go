@@ -8,7 +8,7 @@ import "github.com/symgen/symgen/ffi/bridge"
 func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter2(fn, a0, a1))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
 	}
 	if status := Result(enter2(fn, a0, a1)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -20,7 +20,7 @@ func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter1(fn, a0))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
 	}
 	if status := Result(enter1(fn, a0)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -56,7 +56,7 @@ func (r Raw) callCommInitRank(sym bridge.Index, a0, a1 uintptr, a2 UniqueId, a3 
 func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter3(fn, a0, a1, a2))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2}, func(fn uintptr) uint32 { return enter3(fn, a0, a1, a2) })
 	}
 	if status := Result(enter3(fn, a0, a1, a2)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -68,7 +68,7 @@ func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
 func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter5(fn, a0, a1, a2, a3, a4))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4}, func(fn uintptr) uint32 { return enter5(fn, a0, a1, a2, a3, a4) })
 	}
 	if status := Result(enter5(fn, a0, a1, a2, a3, a4)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -80,7 +80,7 @@ func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
 func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter6(fn, a0, a1, a2, a3, a4, a5))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5}, func(fn uintptr) uint32 { return enter6(fn, a0, a1, a2, a3, a4, a5) })
 	}
 	if status := Result(enter6(fn, a0, a1, a2, a3, a4, a5)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -110,7 +110,7 @@ func (r Raw) value0(sym bridge.Index) (result uint32) {
 func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter4(fn, a0, a1, a2, a3))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
 	}
 	if status := Result(enter4(fn, a0, a1, a2, a3)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -122,7 +122,7 @@ func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7}, func(fn uintptr) uint32 { return enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7) })
 	}
 	if status := Result(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -134,7 +134,7 @@ func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) err
 func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter7(fn, a0, a1, a2, a3, a4, a5, a6))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6}, func(fn uintptr) uint32 { return enter7(fn, a0, a1, a2, a3, a4, a5, a6) })
 	}
 	if status := Result(enter7(fn, a0, a1, a2, a3, a4, a5, a6)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -146,7 +146,7 @@ func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
 func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8}, func(fn uintptr) uint32 { return enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8) })
 	}
 	if status := Result(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -158,7 +158,7 @@ func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr)
 func (r Raw) call11(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10}, func(fn uintptr) uint32 { return enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10) })
 	}
 	if status := Result(enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -170,7 +170,7 @@ func (r Raw) call11(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a1
 func (r Raw) call0(sym bridge.Index) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter0(fn))) })
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{}, func(fn uintptr) uint32 { return enter0(fn) })
 	}
 	if status := Result(enter0(fn)); status != 0 {
 		return r.handle.Failure(sym, int64(status))

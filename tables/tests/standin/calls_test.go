@@ -108,6 +108,9 @@ func TestElevenLaunchArgumentsArrive(t *testing.T) {
 	expect.NoError(t, cu.LaunchKernel(recorder, 1, 2, 3, 4, 5, math.MaxUint32, 7, 1<<62, args))
 	want[10] = 0
 	expect.Equal(t, *seen, want)
+	clear(seen[:])
+	expect.NoError(t, cu.With(cu.Current(1)).LaunchKernel(recorder, 1, 2, 3, 4, 5, math.MaxUint32, 7, 1<<62, args))
+	expect.Equal(t, *seen, want)
 }
 
 func TestErrorsWorkWithIsAndAs(t *testing.T) {

@@ -63,6 +63,58 @@ func TestOneLibrarysHookWorksOnAnother(t *testing.T) {
 	expect.Equal(t, during, 2)
 }
 
+func TestCurrentAloneSharesTheCrossingIntoC(t *testing.T) {
+	cu, nc := loadCUDA(t), loadNCCL(t)
+	crossings := func(call func() error) int64 {
+		before := runtime.NumCgoCall()
+		expect.NoError(t, call())
+		return runtime.NumCgoCall() - before
+	}
+	alone := cu.With(cu.Current(1))
+	withOther, ncAlone := alone.With(afterHook(func(error) {})), nc.With(cu.Current(1))
+	expect.Equal(t, crossings(func() error { return alone.StreamSynchronize(0) }), 1)
+	expect.Equal(t, crossings(func() error { return expect.ErrorOf(ncAlone.GetVersion()) }), 1)
+	expect.Equal(t, crossings(func() error { return withOther.StreamSynchronize(0) }), 3)
+}
+
+// Current takes one way when it is the only hook, and another when it is not.
+func TestCurrentFailsAlikeAloneAndAmongOtherHooks(t *testing.T) {
+	path := ffi.WithPath(cudaDouble.Build(t))
+	for name, others := range map[string][]ffi.Hook{"alone": nil, "among others": {afterHook(func(error) {})}} {
+		t.Run(name, func(t *testing.T) {
+			stayOnThread(t)
+			owner, observer := expect.Value(cuda.Load(path)), expect.Value(cuda.Load(path))
+			in := func(ctx cuda.Context) *cuda.Lib {
+				cu := expect.Value(cuda.Load(path)).With(owner.Current(ctx))
+				for _, hook := range others {
+					cu = cu.With(hook)
+				}
+				return cu
+			}
+			expect.Error(t, in(0).Init(0), cuda.ErrorInvalidContext, "cuCtxPushCurrent: ")
+			expect.Error(t, expect.ErrorOf(in(1).MemAlloc(1<<30)), cuda.ErrorOutOfMemory, "cuMemAlloc: ", "out of memory")
+			expect.Equal(t, in(1).StreamQuery(0), error(cuda.ErrorNotReady))
+			closed, orphan := in(1), in(1)
+			expect.NoError(t, closed.Close())
+			expect.Error(t, closed.Init(0), ffi.ErrClosed, "cuInit: ")
+			expect.NoError(t, owner.Close())
+			expect.Error(t, orphan.Init(0), ffi.ErrClosed, "cuCtxPushCurrent: ")
+			expect.Equal(t, expect.Value(observer.CtxGetCurrent()), 0)
+		})
+	}
+}
+
+func TestThreadThatCannotBeRestoredIsNotReused(t *testing.T) {
+	cu := load(t, cuda.Load, withFlags(cudaDouble, "-DPOP_FAILS"))
+	alone := cu.With(cu.Current(1))
+	for _, hooked := range []*cuda.Lib{alone, alone.With(afterHook(func(error) {}))} {
+		for range 100 {
+			onNewStack(func() { expect.NoError(t, hooked.Init(0)) })
+			onNewStack(func() { expect.Equal(t, expect.Value(cu.CtxGetCurrent()), 0) })
+		}
+	}
+}
+
 func TestCurrentDevice(t *testing.T) {
 	type library interface {
 		Current(int) ffi.Hook

@@ -8,7 +8,7 @@ import "github.com/symgen/symgen/ffi/bridge"
 func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter2(fn, a0, a1))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
 	}
 	if status := Status(enter2(fn, a0, a1)); status != 0 {
 		return r.handle.Failure(sym, int64(status))
@@ -20,7 +20,7 @@ func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
 func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Status(enter4(fn, a0, a1, a2, a3))) })
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
 	}
 	if status := Status(enter4(fn, a0, a1, a2, a3)); status != 0 {
 		return r.handle.Failure(sym, int64(status))

@@ -37,6 +37,9 @@ int cuCtxPushCurrent_v2(uintptr_t ctx) {
 }
 
 int cuCtxPopCurrent_v2(uintptr_t *ctx) {
+#ifdef POP_FAILS
+	return INVALID_CONTEXT;
+#endif
 	if (!depth) return INVALID_CONTEXT;
 	if (ctx) *ctx = current();
 	depth--;

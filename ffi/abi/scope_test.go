@@ -1,0 +1,51 @@
+//go:build linux && (amd64 || arm64)
+
+package abi
+
+import (
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/ebitengine/purego"
+)
+
+// onHeap makes what it is given escape.
+var onHeap *ScopedFrame
+
+func TestCallScoped(t *testing.T) {
+	const argument, status, leaveStatus = 1 << 40, 0x80000007, 9
+	// The three functions are Go's, so that the test needs no C compiler for its target. Each records its arguments.
+	var seen []uintptr
+	var enterStatus uintptr
+	enter := purego.NewCallback(func(a uintptr) uintptr {
+		seen = append(seen, a)
+		return 1<<32 | enterStatus // The upper half of a result means nothing.
+	})
+	fn := purego.NewCallback(func(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) uintptr {
+		seen = append(seen, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
+		runtime.GC()
+		return status
+	})
+	leave := purego.NewCallback(func(a uintptr) uintptr {
+		seen = append(seen, a)
+		return leaveStatus
+	})
+	words := []uintptr{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1 << 63}
+
+	for _, want := range []struct {
+		results [3]uint32
+		seen    []uintptr
+	}{
+		{[3]uint32{0, status, leaveStatus}, slices.Concat([]uintptr{argument}, words, []uintptr{0})},
+		{[3]uint32{5, 0, 0}, []uintptr{argument}},
+	} {
+		seen, enterStatus = nil, uintptr(want.results[0])
+		onHeap = &ScopedFrame{Scope: Scope{enter, argument, leave}}
+		onHeap.Header = Header{Fn: fn, Count: uintptr(copy(onHeap.Words[:], words))}
+		CallScoped(onHeap)
+		if got := [3]uint32{onHeap.Entered, onHeap.Status, onHeap.Left}; got != want.results || !slices.Equal(seen, want.seen) {
+			t.Errorf("results %x after arguments %x, want %x after %x", got, seen, want.results, want.seen)
+		}
+	}
+}
