@@ -70,6 +70,8 @@ type Arg struct {
 	Size     *Size
 	Optional bool
 	Align    int64
+	// Cell marks the first result of at most a word, for which pooled memory has a place of its own.
+	Cell bool
 	// Ref and Sources are indexes of other arguments. Ref is -1 if there is none.
 	Ref      int
 	Sources  []int

@@ -3,6 +3,7 @@ package bind
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/symgen/symgen/model"
 )
@@ -75,6 +76,7 @@ func arrayResult(elem *model.Type, goElem GoType, role *model.Role) GoType {
 // takeOne plans a single result of C type t, whose Go type is in arg.Elem.
 func (mb *methodBuilder) takeOne(arg *Arg, t *model.Type, role *model.Role) {
 	arg.Pass, arg.Type = TakeValue, arg.Elem
+	arg.Cell = mb.api.Size(t) <= wordSize && !slices.ContainsFunc(mb.args, func(a Arg) bool { return a.Cell })
 	switch align := mb.api.Align(t); {
 	case role.Late:
 		arg.Pass, arg.Type = TakeLate, PointerTo(arg.Elem)

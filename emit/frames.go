@@ -31,7 +31,7 @@ func printFrame(f *jen.File, frame *bind.Frame) {
 			newScratch(g)
 		}
 		if inRegisters {
-			g.Id("out").Op(":=").Add(out(abi("Result")))
+			g.Id("out").Op(":=").Add(bridge("Out").Types(abi("Result")).Call(jen.Id("scratch")))
 		} else if !narrow {
 			g.Id("out").Op(":=").Add(bridge("OutAligned")).Types(typeOf(result.Type)).Call(jen.Id("scratch"), number(result.C.Align))
 		}

@@ -6,10 +6,14 @@ import (
 	"github.com/symgen/symgen/bind"
 )
 
-// declareOut adds dptrC := bridge.Out[DevicePtr](scratch).
+// declareOut adds dptrC := bridge.Cell[DevicePtr](scratch), or the same with Out.
 func (m *method) declareOut(arg bind.Arg) {
 	m.usesScratch = true
-	m.declare(arg.Local, out(typeOf(arg.Elem)))
+	place := "Out"
+	if arg.Cell {
+		place = "Cell"
+	}
+	m.declare(arg.Local, bridge(place).Types(typeOf(arg.Elem)).Call(jen.Id("scratch")))
 }
 
 func (m *method) declare(name string, value jen.Code) {

@@ -131,6 +131,3 @@ func newScratch(g *jen.Group) {
 	g.Id("scratch").Op(":=").Add(bridge("NewScratch")).Call()
 	g.Defer().Id("scratch").Dot("Free").Call()
 }
-
-// out prints bridge.Out[T](scratch).
-func out(t jen.Code) *jen.Statement { return bridge("Out").Types(t).Call(jen.Id("scratch")) }

@@ -19,11 +19,10 @@ const (
 // Scratch is pooled memory for one call's results and strings. It is on the heap, so it stays in place when a callback
 // moves the goroutine's stack. The collector does not look inside it.
 type Scratch struct {
-	// cells serve the results of one word, which most are, at less cost than block.
-	cells     [4][2]uint64
-	usedCells uint
-	block     []byte
-	used      int
+	// cell is a word and its slack.
+	cell  [2]uint64
+	block []byte
+	used  int
 	// full keeps alive the blocks that this call has outgrown.
 	full [][]byte
 	// scoped is the frame of a call in a Scope.
@@ -47,13 +46,18 @@ func (s *Scratch) take(size, align uintptr) unsafe.Pointer {
 // Out returns a zeroed T for C to fill.
 func Out[T any](s *Scratch) *T {
 	var t T
-	if unsafe.Sizeof(t) <= slack && s.usedCells < uint(len(s.cells)) {
-		cell := &s.cells[s.usedCells]
-		*cell = [2]uint64{}
-		s.usedCells++
-		return (*T)(unsafe.Pointer(cell))
-	}
 	return (*T)(s.take(unsafe.Sizeof(t), 16))
+}
+
+// Cell is Out for a T of at most a word, and serves once for each Scratch. Most functions have just such a result, and
+// this is small enough to be inlined.
+func Cell[T any](s *Scratch) *T {
+	var t T
+	if unsafe.Sizeof(t) > unsafe.Sizeof(s.cell[0]) {
+		panic("bridge: the result does not fit a cell")
+	}
+	s.cell = [2]uint64{}
+	return (*T)(unsafe.Pointer(&s.cell))
 }
 
 // OutAligned is Out for a type that C aligns to more than 16 bytes.

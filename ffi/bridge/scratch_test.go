@@ -13,7 +13,7 @@ import (
 func TestScratchGivesZeroedMemoryThatNothingElseHas(t *testing.T) {
 	for range 3 {
 		s := NewScratch()
-		var all [][]byte
+		all := [][]byte{unsafe.Slice(Cell[byte](s), 16)}
 		for size := 1; size < 3*blockSize; size *= 3 {
 			// A library may write a wider result than it documents.
 			all = append(all, unsafe.Slice(Out[byte](s), 8), s.Bytes(size), OutAligned[[128]byte](s, 128)[:])

@@ -18,7 +18,7 @@ func (l *Lib) GetErrorString(errorArg Result) (pStr string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	pStrC := bridge.Out[*byte](scratch)
+	pStrC := bridge.Cell[*byte](scratch)
 	err = l.Raw().GetErrorString(errorArg, pStrC)
 	pStr = ffi.GoString(*pStrC)
 	scratch.Free()
@@ -34,7 +34,7 @@ func (l *Lib) GetErrorName(errorArg Result) (pStr string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	pStrC := bridge.Out[*byte](scratch)
+	pStrC := bridge.Cell[*byte](scratch)
 	err = l.Raw().GetErrorName(errorArg, pStrC)
 	pStr = ffi.GoString(*pStrC)
 	scratch.Free()
@@ -57,7 +57,7 @@ func (l *Lib) Init(flags uint32) error {
 // Export: cuDriverGetVersion, since 2.2. Optional.
 func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 	scratch := bridge.NewScratch()
-	driverVersionC := bridge.Out[int32](scratch)
+	driverVersionC := bridge.Cell[int32](scratch)
 	err = l.Raw().DriverGetVersion(driverVersionC)
 	driverVersion = int(*driverVersionC)
 	scratch.Free()
@@ -74,7 +74,7 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[Device](scratch)
+	deviceC := bridge.Cell[Device](scratch)
 	err = l.Raw().DeviceGet(deviceC, int32(ordinal))
 	device = *deviceC
 	scratch.Free()
@@ -88,7 +88,7 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 // Export: cuDeviceGetCount, since 2.0.
 func (l *Lib) DeviceGetCount() (count int, err error) {
 	scratch := bridge.NewScratch()
-	countC := bridge.Out[int32](scratch)
+	countC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetCount(countC)
 	count = int(*countC)
 	scratch.Free()
@@ -131,7 +131,7 @@ func (l *Lib) DeviceGetUuid(dev Device) (uuid Uuid, err error) {
 func (l *Lib) DeviceGetLuid(dev Device) (luid []byte, deviceNodeMask uint32, err error) {
 	scratch := bridge.NewScratch()
 	luidC := bridge.Buffer[byte](8)
-	deviceNodeMaskC := bridge.Out[uint32](scratch)
+	deviceNodeMaskC := bridge.Cell[uint32](scratch)
 	err = l.Raw().DeviceGetLuid(bridge.First(luidC), deviceNodeMaskC, dev)
 	luid = luidC
 	deviceNodeMask = *deviceNodeMaskC
@@ -146,7 +146,7 @@ func (l *Lib) DeviceGetLuid(dev Device) (luid []byte, deviceNodeMask uint32, err
 // Export: cuDeviceTotalMem_v2, since 3.2. Optional.
 func (l *Lib) DeviceTotalMem(dev Device) (bytes int, err error) {
 	scratch := bridge.NewScratch()
-	bytesC := bridge.Out[uint64](scratch)
+	bytesC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceTotalMem(bytesC, dev)
 	bytes, err = bridge.Int("cuDeviceTotalMem: bytes", *bytesC, err)
 	scratch.Free()
@@ -160,7 +160,7 @@ func (l *Lib) DeviceTotalMem(dev Device) (bytes int, err error) {
 // Export: cuDeviceGetTexture1DLinearMaxWidth, since 11.1. Optional.
 func (l *Lib) DeviceGetTexture1DLinearMaxWidth(format ArrayFormat, numChannels uint32, dev Device) (maxWidthInElements int, err error) {
 	scratch := bridge.NewScratch()
-	maxWidthInElementsC := bridge.Out[uint64](scratch)
+	maxWidthInElementsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetTexture1DLinearMaxWidth(maxWidthInElementsC, format, numChannels, dev)
 	maxWidthInElements, err = bridge.Int("cuDeviceGetTexture1DLinearMaxWidth: maxWidthInElements", *maxWidthInElementsC, err)
 	scratch.Free()
@@ -174,7 +174,7 @@ func (l *Lib) DeviceGetTexture1DLinearMaxWidth(format ArrayFormat, numChannels u
 // Export: cuDeviceGetAttribute, since 2.0.
 func (l *Lib) DeviceGetAttribute(attrib DeviceAttribute, dev Device) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	piC := bridge.Out[int32](scratch)
+	piC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetAttribute(piC, attrib, dev)
 	pi = int(*piC)
 	scratch.Free()
@@ -228,7 +228,7 @@ func (l *Lib) DeviceSetMemPool(dev Device, pool MemoryPool) error {
 // Export: cuDeviceGetMemPool, since 11.2. Optional.
 func (l *Lib) DeviceGetMemPool(dev Device) (pool MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	poolC := bridge.Out[MemoryPool](scratch)
+	poolC := bridge.Cell[MemoryPool](scratch)
 	err = l.Raw().DeviceGetMemPool(poolC, dev)
 	pool = *poolC
 	scratch.Free()
@@ -242,7 +242,7 @@ func (l *Lib) DeviceGetMemPool(dev Device) (pool MemoryPool, err error) {
 // Export: cuDeviceGetDefaultMemPool, since 11.2. Optional.
 func (l *Lib) DeviceGetDefaultMemPool(dev Device) (poolOut MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	poolOutC := bridge.Out[MemoryPool](scratch)
+	poolOutC := bridge.Cell[MemoryPool](scratch)
 	err = l.Raw().DeviceGetDefaultMemPool(poolOutC, dev)
 	poolOut = *poolOutC
 	scratch.Free()
@@ -256,7 +256,7 @@ func (l *Lib) DeviceGetDefaultMemPool(dev Device) (poolOut MemoryPool, err error
 // Export: cuDeviceGetExecAffinitySupport, since 11.4. Optional.
 func (l *Lib) DeviceGetExecAffinitySupport(typeArg ExecAffinityType, dev Device) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	piC := bridge.Out[int32](scratch)
+	piC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetExecAffinitySupport(piC, typeArg, dev)
 	pi = int(*piC)
 	scratch.Free()
@@ -297,7 +297,7 @@ func (l *Lib) DeviceGetProperties(dev Device) (prop Devprop, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DeviceComputeCapability(dev Device) (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	majorC := bridge.Out[int32](scratch)
+	majorC := bridge.Cell[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceComputeCapability(majorC, minorC, dev)
 	major = int(*majorC)
@@ -313,7 +313,7 @@ func (l *Lib) DeviceComputeCapability(dev Device) (major int, minor int, err err
 // Export: cuDevicePrimaryCtxRetain, since 7.0.
 func (l *Lib) DevicePrimaryCtxRetain(dev Device) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().DevicePrimaryCtxRetain(pctxC, dev)
 	pctx = *pctxC
 	scratch.Free()
@@ -345,7 +345,7 @@ func (l *Lib) DevicePrimaryCtxSetFlags(dev Device, flags CtxFlags) error {
 // Export: cuDevicePrimaryCtxGetState, since 7.0. Optional.
 func (l *Lib) DevicePrimaryCtxGetState(dev Device) (flags uint32, active int, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	activeC := bridge.Out[int32](scratch)
 	err = l.Raw().DevicePrimaryCtxGetState(dev, flagsC, activeC)
 	flags = *flagsC
@@ -372,7 +372,7 @@ func (l *Lib) DevicePrimaryCtxReset(dev Device) error {
 // It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.
 func (l *Lib) CtxCreate(flags CtxFlags, dev Device) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().CtxCreate(pctxC, uint32(flags), dev)
 	pctx = *pctxC
 	scratch.Free()
@@ -392,7 +392,7 @@ func (l *Lib) CtxCreateV3(paramsArray []ExecAffinityParam, flags CtxFlags, dev D
 		return pctx, err
 	}
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().CtxCreateV3(pctxC, bridge.First(paramsArray), int32(numParams), uint32(flags), dev)
 	pctx = *pctxC
 	scratch.Free()
@@ -408,7 +408,7 @@ func (l *Lib) CtxCreateV3(paramsArray []ExecAffinityParam, flags CtxFlags, dev D
 // It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.
 func (l *Lib) CtxCreateV4(ctxCreateParams *CtxCreateParams, flags CtxFlags, dev Device) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().CtxCreateV4(pctxC, ctxCreateParams, uint32(flags), dev)
 	pctx = *pctxC
 	scratch.Free()
@@ -446,7 +446,7 @@ func (l *Lib) CtxPushCurrent(ctx Context) error {
 // It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.
 func (l *Lib) CtxPopCurrent() (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().CtxPopCurrent(pctxC)
 	pctx = *pctxC
 	scratch.Free()
@@ -471,7 +471,7 @@ func (l *Lib) CtxSetCurrent(ctx Context) error {
 // Export: cuCtxGetCurrent, since 4.0. Optional.
 func (l *Lib) CtxGetCurrent() (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().CtxGetCurrent(pctxC)
 	pctx = *pctxC
 	scratch.Free()
@@ -485,7 +485,7 @@ func (l *Lib) CtxGetCurrent() (pctx Context, err error) {
 // Export: cuCtxGetDevice, since 2.0. Successor: [Raw.CtxGetDeviceV2]. Optional.
 func (l *Lib) CtxGetDevice() (device Device, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[Device](scratch)
+	deviceC := bridge.Cell[Device](scratch)
 	err = l.Raw().CtxGetDevice(deviceC)
 	device = *deviceC
 	scratch.Free()
@@ -499,7 +499,7 @@ func (l *Lib) CtxGetDevice() (device Device, err error) {
 // Export: cuCtxGetDevice_v2, since 13.0. Optional.
 func (l *Lib) CtxGetDeviceV2(ctx Context) (device Device, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[Device](scratch)
+	deviceC := bridge.Cell[Device](scratch)
 	err = l.Raw().CtxGetDeviceV2(deviceC, ctx)
 	device = *deviceC
 	scratch.Free()
@@ -513,7 +513,7 @@ func (l *Lib) CtxGetDeviceV2(ctx Context) (device Device, err error) {
 // Export: cuCtxGetFlags, since 7.0. Optional.
 func (l *Lib) CtxGetFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CtxGetFlags(flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -536,7 +536,7 @@ func (l *Lib) CtxSetFlags(flags CtxFlags) error {
 // Export: cuCtxGetId, since 12.0. Optional.
 func (l *Lib) CtxGetId(ctx Context) (ctxId uint64, err error) {
 	scratch := bridge.NewScratch()
-	ctxIdC := bridge.Out[uint64](scratch)
+	ctxIdC := bridge.Cell[uint64](scratch)
 	err = l.Raw().CtxGetId(ctx, ctxIdC)
 	ctxId = *ctxIdC
 	scratch.Free()
@@ -580,7 +580,7 @@ func (l *Lib) CtxSetLimit(limit Limit, value int) error {
 // Export: cuCtxGetLimit, since 3.1. Optional.
 func (l *Lib) CtxGetLimit(limit Limit) (pvalue int, err error) {
 	scratch := bridge.NewScratch()
-	pvalueC := bridge.Out[uint64](scratch)
+	pvalueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().CtxGetLimit(pvalueC, limit)
 	pvalue, err = bridge.Int("cuCtxGetLimit: pvalue", *pvalueC, err)
 	scratch.Free()
@@ -594,7 +594,7 @@ func (l *Lib) CtxGetLimit(limit Limit) (pvalue int, err error) {
 // Export: cuCtxGetCacheConfig, since 3.2. Optional.
 func (l *Lib) CtxGetCacheConfig() (pconfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	pconfigC := bridge.Out[FuncCache](scratch)
+	pconfigC := bridge.Cell[FuncCache](scratch)
 	err = l.Raw().CtxGetCacheConfig(pconfigC)
 	pconfig = *pconfigC
 	scratch.Free()
@@ -617,7 +617,7 @@ func (l *Lib) CtxSetCacheConfig(config FuncCache) error {
 // Export: cuCtxGetApiVersion, since 3.2. Optional.
 func (l *Lib) CtxGetApiVersion(ctx Context) (version uint32, err error) {
 	scratch := bridge.NewScratch()
-	versionC := bridge.Out[uint32](scratch)
+	versionC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CtxGetApiVersion(ctx, versionC)
 	version = *versionC
 	scratch.Free()
@@ -631,7 +631,7 @@ func (l *Lib) CtxGetApiVersion(ctx Context) (version uint32, err error) {
 // Export: cuCtxGetStreamPriorityRange, since 5.5. Optional.
 func (l *Lib) CtxGetStreamPriorityRange() (leastPriority int, greatestPriority int, err error) {
 	scratch := bridge.NewScratch()
-	leastPriorityC := bridge.Out[int32](scratch)
+	leastPriorityC := bridge.Cell[int32](scratch)
 	greatestPriorityC := bridge.Out[int32](scratch)
 	err = l.Raw().CtxGetStreamPriorityRange(leastPriorityC, greatestPriorityC)
 	leastPriority = int(*leastPriorityC)
@@ -656,7 +656,7 @@ func (l *Lib) CtxResetPersistingL2Cache() error {
 // Export: cuCtxGetExecAffinity, since 11.4. Optional.
 func (l *Lib) CtxGetExecAffinity(typeArg ExecAffinityType) (pExecAffinity ExecAffinityParam, err error) {
 	scratch := bridge.NewScratch()
-	pExecAffinityC := bridge.Out[ExecAffinityParam](scratch)
+	pExecAffinityC := bridge.Cell[ExecAffinityParam](scratch)
 	err = l.Raw().CtxGetExecAffinity(pExecAffinityC, typeArg)
 	pExecAffinity = *pExecAffinityC
 	scratch.Free()
@@ -690,7 +690,7 @@ func (l *Lib) CtxWaitEvent(hCtx Context, hEvent Event) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxAttach(flags uint32) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().CtxAttach(pctxC, flags)
 	pctx = *pctxC
 	scratch.Free()
@@ -719,7 +719,7 @@ func (l *Lib) CtxDetach(ctx Context) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetSharedMemConfig() (pConfig SharedConfig, err error) {
 	scratch := bridge.NewScratch()
-	pConfigC := bridge.Out[SharedConfig](scratch)
+	pConfigC := bridge.Cell[SharedConfig](scratch)
 	err = l.Raw().CtxGetSharedMemConfig(pConfigC)
 	pConfig = *pConfigC
 	scratch.Free()
@@ -747,7 +747,7 @@ func (l *Lib) ModuleLoad(fname string) (module Module, err error) {
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	moduleC := bridge.Out[Module](scratch)
+	moduleC := bridge.Cell[Module](scratch)
 	err = l.Raw().ModuleLoad(moduleC, scratch.String(fname))
 	module = *moduleC
 	scratch.Free()
@@ -761,7 +761,7 @@ func (l *Lib) ModuleLoad(fname string) (module Module, err error) {
 // Export: cuModuleLoadData, since 2.0. Optional.
 func (l *Lib) ModuleLoadData(image []byte) (module Module, err error) {
 	scratch := bridge.NewScratch()
-	moduleC := bridge.Out[Module](scratch)
+	moduleC := bridge.Cell[Module](scratch)
 	err = l.Raw().ModuleLoadData(moduleC, unsafe.Pointer(scratch.Image(image)))
 	module = *moduleC
 	scratch.Free()
@@ -782,7 +782,7 @@ func (l *Lib) ModuleLoadDataEx(image []byte, options []JitOption, optionValues [
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	moduleC := bridge.Out[Module](scratch)
+	moduleC := bridge.Cell[Module](scratch)
 	err = l.Raw().ModuleLoadDataEx(moduleC, unsafe.Pointer(scratch.Image(image)), uint32(numOptions), bridge.First(options), bridge.First(optionValues))
 	module = *moduleC
 	scratch.Free()
@@ -796,7 +796,7 @@ func (l *Lib) ModuleLoadDataEx(image []byte, options []JitOption, optionValues [
 // Export: cuModuleLoadFatBinary, since 2.0. Optional.
 func (l *Lib) ModuleLoadFatBinary(fatCubin []byte) (module Module, err error) {
 	scratch := bridge.NewScratch()
-	moduleC := bridge.Out[Module](scratch)
+	moduleC := bridge.Cell[Module](scratch)
 	err = l.Raw().ModuleLoadFatBinary(moduleC, unsafe.Pointer(scratch.Image(fatCubin)))
 	module = *moduleC
 	scratch.Free()
@@ -819,7 +819,7 @@ func (l *Lib) ModuleUnload(hmod Module) error {
 // Export: cuModuleGetLoadingMode, since 11.7. Optional.
 func (l *Lib) ModuleGetLoadingMode() (mode ModuleLoadingMode, err error) {
 	scratch := bridge.NewScratch()
-	modeC := bridge.Out[ModuleLoadingMode](scratch)
+	modeC := bridge.Cell[ModuleLoadingMode](scratch)
 	err = l.Raw().ModuleGetLoadingMode(modeC)
 	mode = *modeC
 	scratch.Free()
@@ -836,7 +836,7 @@ func (l *Lib) ModuleGetFunction(hmod Module, name string) (hfunc Function, err e
 		return hfunc, err
 	}
 	scratch := bridge.NewScratch()
-	hfuncC := bridge.Out[Function](scratch)
+	hfuncC := bridge.Cell[Function](scratch)
 	err = l.Raw().ModuleGetFunction(hfuncC, hmod, scratch.String(name))
 	hfunc = *hfuncC
 	scratch.Free()
@@ -850,7 +850,7 @@ func (l *Lib) ModuleGetFunction(hmod Module, name string) (hfunc Function, err e
 // Export: cuModuleGetFunctionCount, since 12.4. Optional.
 func (l *Lib) ModuleGetFunctionCount(mod Module) (count uint32, err error) {
 	scratch := bridge.NewScratch()
-	countC := bridge.Out[uint32](scratch)
+	countC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ModuleGetFunctionCount(countC, mod)
 	count = *countC
 	scratch.Free()
@@ -882,7 +882,7 @@ func (l *Lib) ModuleGetGlobal(hmod Module, name string) (dptr DevicePtr, bytes i
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().ModuleGetGlobal(dptrC, bytesC, hmod, scratch.String(name))
 	dptr = *dptrC
@@ -905,7 +905,7 @@ func (l *Lib) LinkCreate(options []JitOption, optionValues ffi.HostMemory) (stat
 		return stateOut, err
 	}
 	scratch := bridge.NewScratch()
-	stateOutC := bridge.Out[LinkState](scratch)
+	stateOutC := bridge.Cell[LinkState](scratch)
 	err = l.Raw().LinkCreate(uint32(numOptions), bridge.First(options), (*ffi.Ptr)(bridge.Pointer(uintptr(optionValues.Ptr()))), stateOutC)
 	stateOut = *stateOutC
 	scratch.Free()
@@ -993,7 +993,7 @@ func (l *Lib) ModuleGetTexRef(hmod Module, name string) (pTexRef Texref, err err
 		return pTexRef, err
 	}
 	scratch := bridge.NewScratch()
-	pTexRefC := bridge.Out[Texref](scratch)
+	pTexRefC := bridge.Cell[Texref](scratch)
 	err = l.Raw().ModuleGetTexRef(pTexRefC, hmod, scratch.String(name))
 	pTexRef = *pTexRefC
 	scratch.Free()
@@ -1012,7 +1012,7 @@ func (l *Lib) ModuleGetSurfRef(hmod Module, name string) (pSurfRef Surfref, err 
 		return pSurfRef, err
 	}
 	scratch := bridge.NewScratch()
-	pSurfRefC := bridge.Out[Surfref](scratch)
+	pSurfRefC := bridge.Cell[Surfref](scratch)
 	err = l.Raw().ModuleGetSurfRef(pSurfRefC, hmod, scratch.String(name))
 	pSurfRef = *pSurfRefC
 	scratch.Free()
@@ -1033,7 +1033,7 @@ func (l *Lib) LibraryLoadData(code []byte, jitOptions []JitOption, jitOptionsVal
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	libraryC := bridge.Out[Library](scratch)
+	libraryC := bridge.Cell[Library](scratch)
 	err = l.Raw().LibraryLoadData(libraryC, unsafe.Pointer(scratch.Image(code)), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), nil, nil, 0)
 	library = *libraryC
 	scratch.Free()
@@ -1064,7 +1064,7 @@ func (l *Lib) LibraryLoadFromFile(fileName string, jitOptions []JitOption, jitOp
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	libraryC := bridge.Out[Library](scratch)
+	libraryC := bridge.Cell[Library](scratch)
 	err = l.Raw().LibraryLoadFromFile(libraryC, scratch.String(fileName), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), bridge.First(libraryOptions), bridge.First(libraryOptionValues), uint32(numLibraryOptions))
 	library = *libraryC
 	scratch.Free()
@@ -1090,7 +1090,7 @@ func (l *Lib) LibraryGetKernel(library Library, name string) (pKernel Kernel, er
 		return pKernel, err
 	}
 	scratch := bridge.NewScratch()
-	pKernelC := bridge.Out[Kernel](scratch)
+	pKernelC := bridge.Cell[Kernel](scratch)
 	err = l.Raw().LibraryGetKernel(pKernelC, library, scratch.String(name))
 	pKernel = *pKernelC
 	scratch.Free()
@@ -1104,7 +1104,7 @@ func (l *Lib) LibraryGetKernel(library Library, name string) (pKernel Kernel, er
 // Export: cuLibraryGetKernelCount, since 12.4. Optional.
 func (l *Lib) LibraryGetKernelCount(lib Library) (count uint32, err error) {
 	scratch := bridge.NewScratch()
-	countC := bridge.Out[uint32](scratch)
+	countC := bridge.Cell[uint32](scratch)
 	err = l.Raw().LibraryGetKernelCount(countC, lib)
 	count = *countC
 	scratch.Free()
@@ -1133,7 +1133,7 @@ func (l *Lib) LibraryEnumerateKernels(numKernels uint32, lib Library) (kernels [
 // Export: cuLibraryGetModule, since 12.0. Optional.
 func (l *Lib) LibraryGetModule(library Library) (pMod Module, err error) {
 	scratch := bridge.NewScratch()
-	pModC := bridge.Out[Module](scratch)
+	pModC := bridge.Cell[Module](scratch)
 	err = l.Raw().LibraryGetModule(pModC, library)
 	pMod = *pModC
 	scratch.Free()
@@ -1147,7 +1147,7 @@ func (l *Lib) LibraryGetModule(library Library) (pMod Module, err error) {
 // Export: cuKernelGetFunction, since 12.0. Optional.
 func (l *Lib) KernelGetFunction(kernel Kernel) (pFunc Function, err error) {
 	scratch := bridge.NewScratch()
-	pFuncC := bridge.Out[Function](scratch)
+	pFuncC := bridge.Cell[Function](scratch)
 	err = l.Raw().KernelGetFunction(pFuncC, kernel)
 	pFunc = *pFuncC
 	scratch.Free()
@@ -1161,7 +1161,7 @@ func (l *Lib) KernelGetFunction(kernel Kernel) (pFunc Function, err error) {
 // Export: cuKernelGetLibrary, since 12.5. Optional.
 func (l *Lib) KernelGetLibrary(kernel Kernel) (pLib Library, err error) {
 	scratch := bridge.NewScratch()
-	pLibC := bridge.Out[Library](scratch)
+	pLibC := bridge.Cell[Library](scratch)
 	err = l.Raw().KernelGetLibrary(pLibC, kernel)
 	pLib = *pLibC
 	scratch.Free()
@@ -1178,7 +1178,7 @@ func (l *Lib) LibraryGetGlobal(library Library, name string) (dptr DevicePtr, by
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetGlobal(dptrC, bytesC, library, scratch.String(name))
 	dptr = *dptrC
@@ -1197,7 +1197,7 @@ func (l *Lib) LibraryGetManaged(library Library, name string) (dptr DevicePtr, b
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetManaged(dptrC, bytesC, library, scratch.String(name))
 	dptr = *dptrC
@@ -1216,7 +1216,7 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 		return fptr, err
 	}
 	scratch := bridge.NewScratch()
-	fptrC := bridge.Out[ffi.Ptr](scratch)
+	fptrC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().LibraryGetUnifiedFunction(fptrC, library, scratch.String(symbol))
 	fptr = *fptrC
 	scratch.Free()
@@ -1230,7 +1230,7 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 // Export: cuKernelGetAttribute, since 12.0. Optional.
 func (l *Lib) KernelGetAttribute(attrib FunctionAttribute, kernel Kernel, dev Device) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	piC := bridge.Out[int32](scratch)
+	piC := bridge.Cell[int32](scratch)
 	err = l.Raw().KernelGetAttribute(piC, attrib, kernel, dev)
 	pi = int(*piC)
 	scratch.Free()
@@ -1267,7 +1267,7 @@ func (l *Lib) KernelGetName(hfunc Kernel) (name string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	nameC := bridge.Out[*byte](scratch)
+	nameC := bridge.Cell[*byte](scratch)
 	err = l.Raw().KernelGetName(nameC, hfunc)
 	name = ffi.GoString(*nameC)
 	scratch.Free()
@@ -1284,7 +1284,7 @@ func (l *Lib) KernelGetParamInfo(kernel Kernel, paramIndex int) (paramOffset int
 		return paramOffset, paramSize, err
 	}
 	scratch := bridge.NewScratch()
-	paramOffsetC := bridge.Out[uint64](scratch)
+	paramOffsetC := bridge.Cell[uint64](scratch)
 	paramSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().KernelGetParamInfo(kernel, uint64(paramIndex), paramOffsetC, paramSizeC)
 	paramOffset, err = bridge.Int("cuKernelGetParamInfo: paramOffset", *paramOffsetC, err)
@@ -1300,7 +1300,7 @@ func (l *Lib) KernelGetParamInfo(kernel Kernel, paramIndex int) (paramOffset int
 // Export: cuKernelGetParamCount, since 13.2. Optional.
 func (l *Lib) KernelGetParamCount(kernel Kernel) (paramCount int, err error) {
 	scratch := bridge.NewScratch()
-	paramCountC := bridge.Out[uint64](scratch)
+	paramCountC := bridge.Cell[uint64](scratch)
 	err = l.Raw().KernelGetParamCount(kernel, paramCountC)
 	paramCount, err = bridge.Int("cuKernelGetParamCount: paramCount", *paramCountC, err)
 	scratch.Free()
@@ -1314,7 +1314,7 @@ func (l *Lib) KernelGetParamCount(kernel Kernel) (paramCount int, err error) {
 // Export: cuMemGetInfo_v2, since 3.2. Optional.
 func (l *Lib) MemGetInfo() (free int, total int, err error) {
 	scratch := bridge.NewScratch()
-	freeC := bridge.Out[uint64](scratch)
+	freeC := bridge.Cell[uint64](scratch)
 	totalC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetInfo(freeC, totalC)
 	free, err = bridge.Int("cuMemGetInfo: free", *freeC, err)
@@ -1333,7 +1333,7 @@ func (l *Lib) MemAlloc(bytesize int) (dptr DevicePtr, err error) {
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemAlloc(dptrC, uint64(bytesize))
 	dptr = *dptrC
 	scratch.Free()
@@ -1353,7 +1353,7 @@ func (l *Lib) MemAllocPitch(widthInBytes int, height int, elementSizeBytes uint3
 		return dptr, pPitch, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	pPitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemAllocPitch(dptrC, pPitchC, uint64(widthInBytes), uint64(height), elementSizeBytes)
 	dptr = *dptrC
@@ -1378,7 +1378,7 @@ func (l *Lib) MemFree(dptr DevicePtr) error {
 // Export: cuMemGetAddressRange_v2, since 3.2. Optional.
 func (l *Lib) MemGetAddressRange(dptr DevicePtr) (pbase DevicePtr, psize int, err error) {
 	scratch := bridge.NewScratch()
-	pbaseC := bridge.Out[DevicePtr](scratch)
+	pbaseC := bridge.Cell[DevicePtr](scratch)
 	psizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAddressRange(pbaseC, psizeC, dptr)
 	pbase = *pbaseC
@@ -1437,7 +1437,7 @@ func (l *Lib) MemHostAlloc(bytesize int, flags uint32) (pp ffi.HostMemory, err e
 // Export: cuMemHostGetDevicePointer_v2, since 3.2.
 func (l *Lib) MemHostGetDevicePointer(p ffi.HostMemory, flags uint32) (pdptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	pdptrC := bridge.Out[DevicePtr](scratch)
+	pdptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemHostGetDevicePointer(pdptrC, bridge.Pointer(uintptr(p.Ptr())), flags)
 	pdptr = *pdptrC
 	scratch.Free()
@@ -1451,7 +1451,7 @@ func (l *Lib) MemHostGetDevicePointer(p ffi.HostMemory, flags uint32) (pdptr Dev
 // Export: cuMemHostGetFlags, since 2.3. Optional.
 func (l *Lib) MemHostGetFlags(p ffi.HostMemory) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	pFlagsC := bridge.Out[uint32](scratch)
+	pFlagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().MemHostGetFlags(pFlagsC, bridge.Pointer(uintptr(p.Ptr())))
 	pFlags = *pFlagsC
 	scratch.Free()
@@ -1468,7 +1468,7 @@ func (l *Lib) MemAllocManaged(bytesize int, flags MemAttachFlags) (dptr DevicePt
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemAllocManaged(dptrC, uint64(bytesize), uint32(flags))
 	dptr = *dptrC
 	scratch.Free()
@@ -1484,7 +1484,7 @@ func (l *Lib) MemAllocManaged(bytesize int, flags MemAttachFlags) (dptr DevicePt
 // Export: cuDeviceRegisterAsyncNotification, since 12.4. Optional.
 func (l *Lib) DeviceRegisterAsyncNotification(device Device, callbackFunc func(info *AsyncNotificationInfo, callback AsyncCallbackHandle)) (installed *ffi.Callback, callback AsyncCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	callbackC := bridge.Out[AsyncCallbackHandle](scratch)
+	callbackC := bridge.Cell[AsyncCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 2}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			callbackFunc(bridge.Arg[*AsyncNotificationInfo](in, 0), bridge.Arg[AsyncCallbackHandle](in, 2))
@@ -1520,7 +1520,7 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (dev Device, err error) {
 		return dev, err
 	}
 	scratch := bridge.NewScratch()
-	devC := bridge.Out[Device](scratch)
+	devC := bridge.Cell[Device](scratch)
 	err = l.Raw().DeviceGetByPCIBusId(devC, scratch.String(pciBusId))
 	dev = *devC
 	scratch.Free()
@@ -1562,7 +1562,7 @@ func (l *Lib) IpcGetEventHandle(event Event) (pHandle IpcEventHandle, err error)
 // Export: cuIpcOpenEventHandle, since 4.1. Optional.
 func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (phEvent Event, err error) {
 	scratch := bridge.NewScratch()
-	phEventC := bridge.Out[Event](scratch)
+	phEventC := bridge.Cell[Event](scratch)
 	err = l.Raw().IpcOpenEventHandle(phEventC, handle)
 	phEvent = *phEventC
 	scratch.Free()
@@ -1590,7 +1590,7 @@ func (l *Lib) IpcGetMemHandle(dptr DevicePtr) (pHandle IpcMemHandle, err error) 
 // Export: cuIpcOpenMemHandle_v2, since 11.0. Optional.
 func (l *Lib) IpcOpenMemHandle(handle IpcMemHandle, flags IpcMemFlags) (pdptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	pdptrC := bridge.Out[DevicePtr](scratch)
+	pdptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().IpcOpenMemHandle(pdptrC, handle, uint32(flags))
 	pdptr = *pdptrC
 	scratch.Free()
@@ -2168,7 +2168,7 @@ func (l *Lib) MemsetD2D32Async(dstDevice DevicePtr, dstPitch int, ui uint32, wid
 // Export: cuArrayCreate_v2, since 3.2. Optional.
 func (l *Lib) ArrayCreate(pAllocateArray *ArrayDescriptor) (pHandle Array, err error) {
 	scratch := bridge.NewScratch()
-	pHandleC := bridge.Out[Array](scratch)
+	pHandleC := bridge.Cell[Array](scratch)
 	err = l.Raw().ArrayCreate(pHandleC, pAllocateArray)
 	pHandle = *pHandleC
 	scratch.Free()
@@ -2252,7 +2252,7 @@ func (l *Lib) MipmappedArrayGetMemoryRequirements(mipmap MipmappedArray, device 
 // Export: cuArrayGetPlane, since 11.2. Optional.
 func (l *Lib) ArrayGetPlane(hArray Array, planeIdx uint32) (pPlaneArray Array, err error) {
 	scratch := bridge.NewScratch()
-	pPlaneArrayC := bridge.Out[Array](scratch)
+	pPlaneArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().ArrayGetPlane(pPlaneArrayC, hArray, planeIdx)
 	pPlaneArray = *pPlaneArrayC
 	scratch.Free()
@@ -2275,7 +2275,7 @@ func (l *Lib) ArrayDestroy(hArray Array) error {
 // Export: cuArray3DCreate_v2, since 3.2. Optional.
 func (l *Lib) Array3DCreate(pAllocateArray *Array3DDescriptor) (pHandle Array, err error) {
 	scratch := bridge.NewScratch()
-	pHandleC := bridge.Out[Array](scratch)
+	pHandleC := bridge.Cell[Array](scratch)
 	err = l.Raw().Array3DCreate(pHandleC, pAllocateArray)
 	pHandle = *pHandleC
 	scratch.Free()
@@ -2303,7 +2303,7 @@ func (l *Lib) Array3DGetDescriptor(hArray Array) (pArrayDescriptor Array3DDescri
 // Export: cuMipmappedArrayCreate, since 5.0. Optional.
 func (l *Lib) MipmappedArrayCreate(pMipmappedArrayDesc *Array3DDescriptor, numMipmapLevels uint32) (pHandle MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	pHandleC := bridge.Out[MipmappedArray](scratch)
+	pHandleC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().MipmappedArrayCreate(pHandleC, pMipmappedArrayDesc, numMipmapLevels)
 	pHandle = *pHandleC
 	scratch.Free()
@@ -2317,7 +2317,7 @@ func (l *Lib) MipmappedArrayCreate(pMipmappedArrayDesc *Array3DDescriptor, numMi
 // Export: cuMipmappedArrayGetLevel, since 5.0. Optional.
 func (l *Lib) MipmappedArrayGetLevel(hMipmappedArray MipmappedArray, level uint32) (pLevelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	pLevelArrayC := bridge.Out[Array](scratch)
+	pLevelArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().MipmappedArrayGetLevel(pLevelArrayC, hMipmappedArray, level)
 	pLevelArray = *pLevelArrayC
 	scratch.Free()
@@ -2343,7 +2343,7 @@ func (l *Lib) MemGetHandleForAddressRangeDmaBufFd(dptr DevicePtr, size int, flag
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[int32](scratch)
+	handleC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemGetHandleForAddressRange(unsafe.Pointer(handleC), dptr, uint64(size), MemRangeHandleType(MemRangeHandleTypeDmaBufFd), uint64(flags))
 	handle = int(*handleC)
 	scratch.Free()
@@ -2373,7 +2373,7 @@ func (l *Lib) MemAddressReserve(size int, alignment int, addr DevicePtr, flags u
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemAddressReserve(ptrC, uint64(size), uint64(alignment), addr, flags)
 	ptr = *ptrC
 	scratch.Free()
@@ -2402,7 +2402,7 @@ func (l *Lib) MemCreate(size int, prop *MemAllocationProp, flags uint64) (handle
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
+	handleC := bridge.Cell[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemCreate(handleC, uint64(size), prop, flags)
 	handle = *handleC
 	scratch.Free()
@@ -2478,7 +2478,7 @@ func (l *Lib) MemSetAccess(ptr DevicePtr, size int, desc []MemAccessDesc) error 
 // Export: cuMemGetAccess, since 10.2. Optional.
 func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint64](scratch)
+	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemGetAccess(flagsC, location, ptr)
 	flags = *flagsC
 	scratch.Free()
@@ -2493,7 +2493,7 @@ func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, 
 // Export: cuMemExportToShareableHandle, since 10.2. Optional.
 func (l *Lib) MemExportToShareableHandlePosixFileDescriptor(handle MemGenericAllocationHandle, flags uint64) (shareableHandle int, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[int32](scratch)
+	shareableHandleC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
 	shareableHandle = int(*shareableHandleC)
 	scratch.Free()
@@ -2507,7 +2507,7 @@ func (l *Lib) MemExportToShareableHandlePosixFileDescriptor(handle MemGenericAll
 // Export: cuMemExportToShareableHandle, since 10.2. Optional.
 func (l *Lib) MemExportToShareableHandleWin32(handle MemGenericAllocationHandle, flags uint64) (shareableHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
+	shareableHandleC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32), flags)
 	shareableHandle = *shareableHandleC
 	scratch.Free()
@@ -2521,7 +2521,7 @@ func (l *Lib) MemExportToShareableHandleWin32(handle MemGenericAllocationHandle,
 // Export: cuMemExportToShareableHandle, since 10.2. Optional.
 func (l *Lib) MemExportToShareableHandleWin32Kmt(handle MemGenericAllocationHandle, flags uint64) (shareableHandle uint32, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[uint32](scratch)
+	shareableHandleC := bridge.Cell[uint32](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
 	shareableHandle = *shareableHandleC
 	scratch.Free()
@@ -2549,7 +2549,7 @@ func (l *Lib) MemExportToShareableHandleFabric(handle MemGenericAllocationHandle
 // Export: cuMemImportFromShareableHandle, since 10.2. Optional.
 func (l *Lib) MemImportFromShareableHandle(osHandle ffi.Ptr, shHandleType MemAllocationHandleType) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
+	handleC := bridge.Cell[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemImportFromShareableHandle(handleC, osHandle, shHandleType)
 	handle = *handleC
 	scratch.Free()
@@ -2563,7 +2563,7 @@ func (l *Lib) MemImportFromShareableHandle(osHandle ffi.Ptr, shHandleType MemAll
 // Export: cuMemGetAllocationGranularity, since 10.2. Optional.
 func (l *Lib) MemGetAllocationGranularity(prop *MemAllocationProp, option MemAllocationGranularityFlags) (granularity int, err error) {
 	scratch := bridge.NewScratch()
-	granularityC := bridge.Out[uint64](scratch)
+	granularityC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemGetAllocationGranularity(granularityC, prop, option)
 	granularity, err = bridge.Int("cuMemGetAllocationGranularity: granularity", *granularityC, err)
 	scratch.Free()
@@ -2591,7 +2591,7 @@ func (l *Lib) MemGetAllocationPropertiesFromHandle(handle MemGenericAllocationHa
 // Export: cuMemRetainAllocationHandle, since 11.0. Optional.
 func (l *Lib) MemRetainAllocationHandle(addr DevicePtr) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
+	handleC := bridge.Cell[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemRetainAllocationHandle(handleC, addr)
 	handle = *handleC
 	scratch.Free()
@@ -2617,7 +2617,7 @@ func (l *Lib) MemAllocAsync(bytesize int, hStream Stream) (dptr DevicePtr, err e
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemAllocAsync(dptrC, uint64(bytesize), hStream)
 	dptr = *dptrC
 	scratch.Free()
@@ -2713,7 +2713,7 @@ func (l *Lib) MemPoolSetAttributeUsedMemHigh(pool MemoryPool, value uint64) erro
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReuseFollowEventDependencies), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2728,7 +2728,7 @@ func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(pool MemoryPool) (
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowOpportunistic), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2743,7 +2743,7 @@ func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(pool MemoryPool) (value
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowInternalDependencies), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2757,7 +2757,7 @@ func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(pool MemoryPool)
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReleaseThreshold(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReleaseThreshold), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2771,7 +2771,7 @@ func (l *Lib) MemPoolGetAttributeReleaseThreshold(pool MemoryPool) (value uint64
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemCurrent(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReservedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2785,7 +2785,7 @@ func (l *Lib) MemPoolGetAttributeReservedMemCurrent(pool MemoryPool) (value uint
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemHigh(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrReservedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2799,7 +2799,7 @@ func (l *Lib) MemPoolGetAttributeReservedMemHigh(pool MemoryPool) (value uint64,
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemCurrent(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrUsedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2813,7 +2813,7 @@ func (l *Lib) MemPoolGetAttributeUsedMemCurrent(pool MemoryPool) (value uint64, 
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemHigh(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrUsedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2827,7 +2827,7 @@ func (l *Lib) MemPoolGetAttributeUsedMemHigh(pool MemoryPool) (value uint64, err
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeAllocationType(pool MemoryPool) (value MemAllocationType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MemAllocationType](scratch)
+	valueC := bridge.Cell[MemAllocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrAllocationType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2841,7 +2841,7 @@ func (l *Lib) MemPoolGetAttributeAllocationType(pool MemoryPool) (value MemAlloc
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeExportHandleTypes(pool MemoryPool) (value MemAllocationHandleType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MemAllocationHandleType](scratch)
+	valueC := bridge.Cell[MemAllocationHandleType](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrExportHandleTypes), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2855,7 +2855,7 @@ func (l *Lib) MemPoolGetAttributeExportHandleTypes(pool MemoryPool) (value MemAl
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeLocationId(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrLocationId), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2869,7 +2869,7 @@ func (l *Lib) MemPoolGetAttributeLocationId(pool MemoryPool) (value int, err err
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeLocationType(pool MemoryPool) (value MemLocationType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MemLocationType](scratch)
+	valueC := bridge.Cell[MemLocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrLocationType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2883,7 +2883,7 @@ func (l *Lib) MemPoolGetAttributeLocationType(pool MemoryPool) (value MemLocatio
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeMaxPoolSize(pool MemoryPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrMaxPoolSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2897,7 +2897,7 @@ func (l *Lib) MemPoolGetAttributeMaxPoolSize(pool MemoryPool) (value uint64, err
 // Export: cuMemPoolGetAttribute, since 11.2. Optional.
 func (l *Lib) MemPoolGetAttributeHwDecompressEnabled(pool MemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(pool, MemPoolAttribute(MempoolAttrHwDecompressEnabled), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2921,7 +2921,7 @@ func (l *Lib) MemPoolSetAccess(pool MemoryPool, mapArg []MemAccessDesc) error {
 // Export: cuMemPoolGetAccess, since 11.2. Optional.
 func (l *Lib) MemPoolGetAccess(memPool MemoryPool, location *MemLocation) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[MemAccessFlags](scratch)
+	flagsC := bridge.Cell[MemAccessFlags](scratch)
 	err = l.Raw().MemPoolGetAccess(flagsC, memPool, location)
 	flags = *flagsC
 	scratch.Free()
@@ -2935,7 +2935,7 @@ func (l *Lib) MemPoolGetAccess(memPool MemoryPool, location *MemLocation) (flags
 // Export: cuMemPoolCreate, since 11.2. Optional.
 func (l *Lib) MemPoolCreate(poolProps *MemPoolProps) (pool MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	poolC := bridge.Out[MemoryPool](scratch)
+	poolC := bridge.Cell[MemoryPool](scratch)
 	err = l.Raw().MemPoolCreate(poolC, poolProps)
 	pool = *poolC
 	scratch.Free()
@@ -2958,7 +2958,7 @@ func (l *Lib) MemPoolDestroy(pool MemoryPool) error {
 // Export: cuMemGetDefaultMemPool, since 13.0. Optional.
 func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationType) (poolOut MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	poolOutC := bridge.Out[MemoryPool](scratch)
+	poolOutC := bridge.Cell[MemoryPool](scratch)
 	err = l.Raw().MemGetDefaultMemPool(poolOutC, location, typeArg)
 	poolOut = *poolOutC
 	scratch.Free()
@@ -2972,7 +2972,7 @@ func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationT
 // Export: cuMemGetMemPool, since 13.0. Optional.
 func (l *Lib) MemGetMemPool(location *MemLocation, typeArg MemAllocationType) (pool MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	poolC := bridge.Out[MemoryPool](scratch)
+	poolC := bridge.Cell[MemoryPool](scratch)
 	err = l.Raw().MemGetMemPool(poolC, location, typeArg)
 	pool = *poolC
 	scratch.Free()
@@ -2998,7 +2998,7 @@ func (l *Lib) MemAllocFromPoolAsync(bytesize int, pool MemoryPool, hStream Strea
 		return dptr, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemAllocFromPoolAsync(dptrC, uint64(bytesize), pool, hStream)
 	dptr = *dptrC
 	scratch.Free()
@@ -3013,7 +3013,7 @@ func (l *Lib) MemAllocFromPoolAsync(bytesize int, pool MemoryPool, hStream Strea
 // Export: cuMemPoolExportToShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(pool MemoryPool, flags uint64) (handleOut int, err error) {
 	scratch := bridge.NewScratch()
-	handleOutC := bridge.Out[int32](scratch)
+	handleOutC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(handleOutC), pool, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
 	handleOut = int(*handleOutC)
 	scratch.Free()
@@ -3027,7 +3027,7 @@ func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(pool MemoryPool,
 // Export: cuMemPoolExportToShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32(pool MemoryPool, flags uint64) (handleOut ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	handleOutC := bridge.Out[ffi.Ptr](scratch)
+	handleOutC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(handleOutC), pool, MemAllocationHandleType(MemHandleTypeWin32), flags)
 	handleOut = *handleOutC
 	scratch.Free()
@@ -3041,7 +3041,7 @@ func (l *Lib) MemPoolExportToShareableHandleWin32(pool MemoryPool, flags uint64)
 // Export: cuMemPoolExportToShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(pool MemoryPool, flags uint64) (handleOut uint32, err error) {
 	scratch := bridge.NewScratch()
-	handleOutC := bridge.Out[uint32](scratch)
+	handleOutC := bridge.Cell[uint32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(handleOutC), pool, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
 	handleOut = *handleOutC
 	scratch.Free()
@@ -3069,7 +3069,7 @@ func (l *Lib) MemPoolExportToShareableHandleFabric(pool MemoryPool, flags uint64
 // Export: cuMemPoolImportFromShareableHandle, since 11.2. Optional.
 func (l *Lib) MemPoolImportFromShareableHandle(handle ffi.Ptr, handleType MemAllocationHandleType, flags uint64) (poolOut MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	poolOutC := bridge.Out[MemoryPool](scratch)
+	poolOutC := bridge.Cell[MemoryPool](scratch)
 	err = l.Raw().MemPoolImportFromShareableHandle(poolOutC, handle, handleType, flags)
 	poolOut = *poolOutC
 	scratch.Free()
@@ -3097,7 +3097,7 @@ func (l *Lib) MemPoolExportPointer(ptr DevicePtr) (shareDataOut MemPoolPtrExport
 // Export: cuMemPoolImportPointer, since 11.2. Optional.
 func (l *Lib) MemPoolImportPointer(pool MemoryPool, shareData *MemPoolPtrExportData) (ptrOut DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	ptrOutC := bridge.Out[DevicePtr](scratch)
+	ptrOutC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemPoolImportPointer(ptrOutC, pool, shareData)
 	ptrOut = *ptrOutC
 	scratch.Free()
@@ -3111,7 +3111,7 @@ func (l *Lib) MemPoolImportPointer(pool MemoryPool, shareData *MemPoolPtrExportD
 // Export: cuMulticastCreate, since 12.1. Optional.
 func (l *Lib) MulticastCreate(prop *MulticastObjectProp) (mcHandle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	mcHandleC := bridge.Out[MemGenericAllocationHandle](scratch)
+	mcHandleC := bridge.Cell[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MulticastCreate(mcHandleC, prop)
 	mcHandle = *mcHandleC
 	scratch.Free()
@@ -3215,7 +3215,7 @@ func (l *Lib) MulticastUnbind(mcHandle MemGenericAllocationHandle, dev Device, m
 // Export: cuMulticastGetGranularity, since 12.1. Optional.
 func (l *Lib) MulticastGetGranularity(prop *MulticastObjectProp, option MulticastGranularityFlags) (granularity int, err error) {
 	scratch := bridge.NewScratch()
-	granularityC := bridge.Out[uint64](scratch)
+	granularityC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MulticastGetGranularity(granularityC, prop, option)
 	granularity, err = bridge.Int("cuMulticastGetGranularity: granularity", *granularityC, err)
 	scratch.Free()
@@ -3229,7 +3229,7 @@ func (l *Lib) MulticastGetGranularity(prop *MulticastObjectProp, option Multicas
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeContext(ptr DevicePtr) (data Context, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[Context](scratch)
+	dataC := bridge.Cell[Context](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeContext), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3243,7 +3243,7 @@ func (l *Lib) PointerGetAttributeContext(ptr DevicePtr) (data Context, err error
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemoryType](scratch)
+	dataC := bridge.Cell[MemoryType](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMemoryType), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3257,7 +3257,7 @@ func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[DevicePtr](scratch)
+	dataC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDevicePointer), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3271,7 +3271,7 @@ func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, e
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeHostPointer(ptr DevicePtr) (data ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[ffi.Ptr](scratch)
+	dataC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeHostPointer), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3299,7 +3299,7 @@ func (l *Lib) PointerGetAttributeP2PTokens(ptr DevicePtr) (data PointerP2PTokens
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeSyncMemops), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3313,7 +3313,7 @@ func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err err
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint64](scratch)
+	dataC := bridge.Cell[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeBufferId), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3327,7 +3327,7 @@ func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsManaged), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3341,7 +3341,7 @@ func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data uint32, err erro
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDeviceOrdinal), ptr)
 	data = int(*dataC)
 	scratch.Free()
@@ -3356,7 +3356,7 @@ func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err err
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsLegacyCudaIpcCapable(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsLegacyCudaIpcCapable), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3370,7 +3370,7 @@ func (l *Lib) PointerGetAttributeIsLegacyCudaIpcCapable(ptr DevicePtr) (data uin
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[DevicePtr](scratch)
+	dataC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeStartAddr), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3384,7 +3384,7 @@ func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint64](scratch)
+	dataC := bridge.Cell[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeSize), ptr)
 	data, err = bridge.Int("cuPointerGetAttribute: data", *dataC, err)
 	scratch.Free()
@@ -3398,7 +3398,7 @@ func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMapped), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3412,7 +3412,7 @@ func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data uint32, err error) 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeAllowedHandleTypes(ptr DevicePtr) (data uint64, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint64](scratch)
+	dataC := bridge.Cell[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeAllowedHandleTypes), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3427,7 +3427,7 @@ func (l *Lib) PointerGetAttributeAllowedHandleTypes(ptr DevicePtr) (data uint64,
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsGpuDirectRdmaCapable(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsGpuDirectRdmaCapable), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3441,7 +3441,7 @@ func (l *Lib) PointerGetAttributeIsGpuDirectRdmaCapable(ptr DevicePtr) (data uin
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeAccessFlags(ptr DevicePtr) (data PointerAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[PointerAccessFlags](scratch)
+	dataC := bridge.Cell[PointerAccessFlags](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeAccessFlags), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3455,7 +3455,7 @@ func (l *Lib) PointerGetAttributeAccessFlags(ptr DevicePtr) (data PointerAccessF
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMempoolHandle(ptr DevicePtr) (data MemoryPool, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemoryPool](scratch)
+	dataC := bridge.Cell[MemoryPool](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMempoolHandle), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3469,7 +3469,7 @@ func (l *Lib) PointerGetAttributeMempoolHandle(ptr DevicePtr) (data MemoryPool, 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMappingSize(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint64](scratch)
+	dataC := bridge.Cell[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMappingSize), ptr)
 	data, err = bridge.Int("cuPointerGetAttribute: data", *dataC, err)
 	scratch.Free()
@@ -3483,7 +3483,7 @@ func (l *Lib) PointerGetAttributeMappingSize(ptr DevicePtr) (data int, err error
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMappingBaseAddr(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[DevicePtr](scratch)
+	dataC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMappingBaseAddr), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3497,7 +3497,7 @@ func (l *Lib) PointerGetAttributeMappingBaseAddr(ptr DevicePtr) (data DevicePtr,
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeMemoryBlockId(ptr DevicePtr) (data uint64, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint64](scratch)
+	dataC := bridge.Cell[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMemoryBlockId), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3512,7 +3512,7 @@ func (l *Lib) PointerGetAttributeMemoryBlockId(ptr DevicePtr) (data uint64, err 
 // Export: cuPointerGetAttribute, since 4.0. Optional.
 func (l *Lib) PointerGetAttributeIsHwDecompressCapable(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsHwDecompressCapable), ptr)
 	data = *dataC
 	scratch.Free()
@@ -3624,7 +3624,7 @@ func (l *Lib) MemRangeGetAttributeReadMostly(devPtr DevicePtr, count int) (data 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeReadMostly), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -3641,7 +3641,7 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[Device](scratch)
+	dataC := bridge.Cell[Device](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocation), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
@@ -3676,7 +3676,7 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocation(devPtr DevicePtr, count i
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[Device](scratch)
+	dataC := bridge.Cell[Device](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocation), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
@@ -3694,7 +3694,7 @@ func (l *Lib) MemRangeGetAttributePreferredLocationType(devPtr DevicePtr, count 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemLocationType](scratch)
+	dataC := bridge.Cell[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationType), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
@@ -3712,7 +3712,7 @@ func (l *Lib) MemRangeGetAttributePreferredLocationId(devPtr DevicePtr, count in
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationId), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -3730,7 +3730,7 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationType(devPtr DevicePtr, cou
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemLocationType](scratch)
+	dataC := bridge.Cell[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationType), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
@@ -3748,7 +3748,7 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationId(devPtr DevicePtr, count
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationId), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -3808,7 +3808,7 @@ func (l *Lib) PointerGetAttributes(attributes []PointerAttribute, data []ffi.Ptr
 // Export: cuStreamCreate, since 2.0.
 func (l *Lib) StreamCreate(flags StreamFlags) (phStream Stream, err error) {
 	scratch := bridge.NewScratch()
-	phStreamC := bridge.Out[Stream](scratch)
+	phStreamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreate(phStreamC, uint32(flags))
 	phStream = *phStreamC
 	scratch.Free()
@@ -3825,7 +3825,7 @@ func (l *Lib) StreamCreateWithPriority(flags StreamFlags, priority int) (phStrea
 		return phStream, err
 	}
 	scratch := bridge.NewScratch()
-	phStreamC := bridge.Out[Stream](scratch)
+	phStreamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreateWithPriority(phStreamC, uint32(flags), int32(priority))
 	phStream = *phStreamC
 	scratch.Free()
@@ -3857,7 +3857,7 @@ func (l *Lib) StreamEndCaptureToCig(hStream Stream) error {
 // Export: cuStreamGetPriority, since 5.5. Optional.
 func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	priorityC := bridge.Out[int32](scratch)
+	priorityC := bridge.Cell[int32](scratch)
 	err = l.Raw().StreamGetPriority(hStream, priorityC)
 	priority = int(*priorityC)
 	scratch.Free()
@@ -3871,7 +3871,7 @@ func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 // Export: cuStreamGetDevice, since 12.8. Optional.
 func (l *Lib) StreamGetDevice(hStream Stream) (device Device, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[Device](scratch)
+	deviceC := bridge.Cell[Device](scratch)
 	err = l.Raw().StreamGetDevice(hStream, deviceC)
 	device = *deviceC
 	scratch.Free()
@@ -3885,7 +3885,7 @@ func (l *Lib) StreamGetDevice(hStream Stream) (device Device, err error) {
 // Export: cuStreamGetFlags, since 5.5. Optional.
 func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().StreamGetFlags(hStream, flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -3899,7 +3899,7 @@ func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 // Export: cuStreamGetId, since 12.0. Optional.
 func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 	scratch := bridge.NewScratch()
-	streamIdC := bridge.Out[uint64](scratch)
+	streamIdC := bridge.Cell[uint64](scratch)
 	err = l.Raw().StreamGetId(hStream, streamIdC)
 	streamId = *streamIdC
 	scratch.Free()
@@ -3913,7 +3913,7 @@ func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 // Export: cuStreamGetCtx, since 9.2. Successor: [Raw.StreamGetCtxV2]. Optional.
 func (l *Lib) StreamGetCtx(hStream Stream) (pctx Context, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Context](scratch)
+	pctxC := bridge.Cell[Context](scratch)
 	err = l.Raw().StreamGetCtx(hStream, pctxC)
 	pctx = *pctxC
 	scratch.Free()
@@ -3927,7 +3927,7 @@ func (l *Lib) StreamGetCtx(hStream Stream) (pctx Context, err error) {
 // Export: cuStreamGetCtx_v2, since 12.5. Optional.
 func (l *Lib) StreamGetCtxV2(hStream Stream) (pCtx Context, pGreenCtx GreenCtx, err error) {
 	scratch := bridge.NewScratch()
-	pCtxC := bridge.Out[Context](scratch)
+	pCtxC := bridge.Cell[Context](scratch)
 	pGreenCtxC := bridge.Out[GreenCtx](scratch)
 	err = l.Raw().StreamGetCtxV2(hStream, pCtxC, pGreenCtxC)
 	pCtx = *pCtxC
@@ -4008,7 +4008,7 @@ func (l *Lib) ThreadExchangeStreamCaptureMode(mode *StreamCaptureMode) error {
 // Export: cuStreamEndCapture, since 10.0. Optional.
 func (l *Lib) StreamEndCapture(hStream Stream) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	phGraphC := bridge.Out[Graph](scratch)
+	phGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().StreamEndCapture(hStream, phGraphC)
 	phGraph = *phGraphC
 	scratch.Free()
@@ -4022,7 +4022,7 @@ func (l *Lib) StreamEndCapture(hStream Stream) (phGraph Graph, err error) {
 // Export: cuStreamIsCapturing, since 10.0. Optional.
 func (l *Lib) StreamIsCapturing(hStream Stream) (captureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	captureStatusC := bridge.Out[StreamCaptureStatus](scratch)
+	captureStatusC := bridge.Cell[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturing(hStream, captureStatusC)
 	captureStatus = *captureStatusC
 	scratch.Free()
@@ -4038,7 +4038,7 @@ func (l *Lib) StreamGetCaptureInfo(hStream Stream) (captureStatusOut StreamCaptu
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
+	captureStatusOutC := bridge.Cell[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
@@ -4061,7 +4061,7 @@ func (l *Lib) StreamGetCaptureInfoV3(hStream Stream) (captureStatusOut StreamCap
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
+	captureStatusOutC := bridge.Cell[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
@@ -4180,7 +4180,7 @@ func (l *Lib) StreamSetAttribute(hStream Stream, attr LaunchAttributeID, value *
 // Export: cuEventCreate, since 2.0.
 func (l *Lib) EventCreate(flags EventFlags) (phEvent Event, err error) {
 	scratch := bridge.NewScratch()
-	phEventC := bridge.Out[Event](scratch)
+	phEventC := bridge.Cell[Event](scratch)
 	err = l.Raw().EventCreate(phEventC, uint32(flags))
 	phEvent = *phEventC
 	scratch.Free()
@@ -4239,7 +4239,7 @@ func (l *Lib) EventDestroy(hEvent Event) error {
 // Export: cuEventElapsedTime_v2, or else cuEventElapsedTime, since 2.0.
 func (l *Lib) EventElapsedTime(hStart Event, hEnd Event) (pMilliseconds float32, err error) {
 	scratch := bridge.NewScratch()
-	pMillisecondsC := bridge.Out[float32](scratch)
+	pMillisecondsC := bridge.Cell[float32](scratch)
 	err = l.Raw().EventElapsedTime(pMillisecondsC, hStart, hEnd)
 	pMilliseconds = *pMillisecondsC
 	scratch.Free()
@@ -4253,7 +4253,7 @@ func (l *Lib) EventElapsedTime(hStart Event, hEnd Event) (pMilliseconds float32,
 // Export: cuImportExternalMemory, since 10.0. Optional.
 func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (extMemOut ExternalMemory, err error) {
 	scratch := bridge.NewScratch()
-	extMemOutC := bridge.Out[ExternalMemory](scratch)
+	extMemOutC := bridge.Cell[ExternalMemory](scratch)
 	err = l.Raw().ImportExternalMemory(extMemOutC, memHandleDesc)
 	extMemOut = *extMemOutC
 	scratch.Free()
@@ -4267,7 +4267,7 @@ func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (ext
 // Export: cuExternalMemoryGetMappedBuffer, since 10.0. Optional.
 func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().ExternalMemoryGetMappedBuffer(devPtrC, extMem, bufferDesc)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -4281,7 +4281,7 @@ func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *E
 // Export: cuExternalMemoryGetMappedMipmappedArray, since 10.0. Optional.
 func (l *Lib) ExternalMemoryGetMappedMipmappedArray(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) (mipmap MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	mipmapC := bridge.Out[MipmappedArray](scratch)
+	mipmapC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().ExternalMemoryGetMappedMipmappedArray(mipmapC, extMem, mipmapDesc)
 	mipmap = *mipmapC
 	scratch.Free()
@@ -4304,7 +4304,7 @@ func (l *Lib) DestroyExternalMemory(extMem ExternalMemory) error {
 // Export: cuImportExternalSemaphore, since 10.0. Optional.
 func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc) (extSemOut ExternalSemaphore, err error) {
 	scratch := bridge.NewScratch()
-	extSemOutC := bridge.Out[ExternalSemaphore](scratch)
+	extSemOutC := bridge.Cell[ExternalSemaphore](scratch)
 	err = l.Raw().ImportExternalSemaphore(extSemOutC, semHandleDesc)
 	extSemOut = *extSemOutC
 	scratch.Free()
@@ -4408,7 +4408,7 @@ func (l *Lib) StreamBatchMemOp(stream Stream, paramArray []StreamBatchMemOpParam
 // Export: cuFuncGetAttribute, since 2.2. Optional.
 func (l *Lib) FuncGetAttribute(attrib FunctionAttribute, hfunc Function) (pi int, err error) {
 	scratch := bridge.NewScratch()
-	piC := bridge.Out[int32](scratch)
+	piC := bridge.Cell[int32](scratch)
 	err = l.Raw().FuncGetAttribute(piC, attrib, hfunc)
 	pi = int(*piC)
 	scratch.Free()
@@ -4443,7 +4443,7 @@ func (l *Lib) FuncSetCacheConfig(hfunc Function, config FuncCache) error {
 // Export: cuFuncGetModule, since 11.0. Optional.
 func (l *Lib) FuncGetModule(hfunc Function) (hmod Module, err error) {
 	scratch := bridge.NewScratch()
-	hmodC := bridge.Out[Module](scratch)
+	hmodC := bridge.Cell[Module](scratch)
 	err = l.Raw().FuncGetModule(hmodC, hfunc)
 	hmod = *hmodC
 	scratch.Free()
@@ -4459,7 +4459,7 @@ func (l *Lib) FuncGetName(hfunc Function) (name string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	nameC := bridge.Out[*byte](scratch)
+	nameC := bridge.Cell[*byte](scratch)
 	err = l.Raw().FuncGetName(nameC, hfunc)
 	name = ffi.GoString(*nameC)
 	scratch.Free()
@@ -4476,7 +4476,7 @@ func (l *Lib) FuncGetParamInfo(funcArg Function, paramIndex int) (paramOffset in
 		return paramOffset, paramSize, err
 	}
 	scratch := bridge.NewScratch()
-	paramOffsetC := bridge.Out[uint64](scratch)
+	paramOffsetC := bridge.Cell[uint64](scratch)
 	paramSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().FuncGetParamInfo(funcArg, uint64(paramIndex), paramOffsetC, paramSizeC)
 	paramOffset, err = bridge.Int("cuFuncGetParamInfo: paramOffset", *paramOffsetC, err)
@@ -4492,7 +4492,7 @@ func (l *Lib) FuncGetParamInfo(funcArg Function, paramIndex int) (paramOffset in
 // Export: cuFuncGetParamCount, since 13.2. Optional.
 func (l *Lib) FuncGetParamCount(funcArg Function) (paramCount int, err error) {
 	scratch := bridge.NewScratch()
-	paramCountC := bridge.Out[uint64](scratch)
+	paramCountC := bridge.Cell[uint64](scratch)
 	err = l.Raw().FuncGetParamCount(funcArg, paramCountC)
 	paramCount, err = bridge.Int("cuFuncGetParamCount: paramCount", *paramCountC, err)
 	scratch.Free()
@@ -4506,7 +4506,7 @@ func (l *Lib) FuncGetParamCount(funcArg Function) (paramCount int, err error) {
 // Export: cuFuncIsLoaded, since 12.4. Optional.
 func (l *Lib) FuncIsLoaded(function Function) (state FunctionLoadingState, err error) {
 	scratch := bridge.NewScratch()
-	stateC := bridge.Out[FunctionLoadingState](scratch)
+	stateC := bridge.Cell[FunctionLoadingState](scratch)
 	err = l.Raw().FuncIsLoaded(stateC, function)
 	state = *stateC
 	scratch.Free()
@@ -4773,7 +4773,7 @@ func (l *Lib) FuncSetSharedMemConfig(hfunc Function, config SharedConfig) error 
 // Export: cuGraphCreate, since 10.0.
 func (l *Lib) GraphCreate(flags uint32) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	phGraphC := bridge.Out[Graph](scratch)
+	phGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphCreate(phGraphC, flags)
 	phGraph = *phGraphC
 	scratch.Free()
@@ -4788,7 +4788,7 @@ func (l *Lib) GraphCreate(flags uint32) (phGraph Graph, err error) {
 func (l *Lib) GraphAddKernelNode(hGraph Graph, dependencies []GraphNode, nodeParams *KernelNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddKernelNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -4826,7 +4826,7 @@ func (l *Lib) GraphKernelNodeSetParams(hNode GraphNode, nodeParams *KernelNodePa
 func (l *Lib) GraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copyParams *Memcpy3D, ctx Context) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), copyParams, ctx)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -4864,7 +4864,7 @@ func (l *Lib) GraphMemcpyNodeSetParams(hNode GraphNode, nodeParams *Memcpy3D) er
 func (l *Lib) GraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetParams *MemsetNodeParams, ctx Context) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemsetNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), memsetParams, ctx)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -4902,7 +4902,7 @@ func (l *Lib) GraphMemsetNodeSetParams(hNode GraphNode, nodeParams *MemsetNodePa
 func (l *Lib) GraphAddHostNode(hGraph Graph, dependencies []GraphNode, nodeParams *HostNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddHostNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -4940,7 +4940,7 @@ func (l *Lib) GraphHostNodeSetParams(hNode GraphNode, nodeParams *HostNodeParams
 func (l *Lib) GraphAddChildGraphNode(hGraph Graph, dependencies []GraphNode, childGraph Graph) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddChildGraphNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), childGraph)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -4954,7 +4954,7 @@ func (l *Lib) GraphAddChildGraphNode(hGraph Graph, dependencies []GraphNode, chi
 // Export: cuGraphChildGraphNodeGetGraph, since 10.0. Optional.
 func (l *Lib) GraphChildGraphNodeGetGraph(hNode GraphNode) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	phGraphC := bridge.Out[Graph](scratch)
+	phGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphChildGraphNodeGetGraph(hNode, phGraphC)
 	phGraph = *phGraphC
 	scratch.Free()
@@ -4969,7 +4969,7 @@ func (l *Lib) GraphChildGraphNodeGetGraph(hNode GraphNode) (phGraph Graph, err e
 func (l *Lib) GraphAddEmptyNode(hGraph Graph, dependencies []GraphNode) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEmptyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies))
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -4984,7 +4984,7 @@ func (l *Lib) GraphAddEmptyNode(hGraph Graph, dependencies []GraphNode) (phGraph
 func (l *Lib) GraphAddEventRecordNode(hGraph Graph, dependencies []GraphNode, event Event) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEventRecordNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), event)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -4998,7 +4998,7 @@ func (l *Lib) GraphAddEventRecordNode(hGraph Graph, dependencies []GraphNode, ev
 // Export: cuGraphEventRecordNodeGetEvent, since 11.1. Optional.
 func (l *Lib) GraphEventRecordNodeGetEvent(hNode GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	eventOutC := bridge.Out[Event](scratch)
+	eventOutC := bridge.Cell[Event](scratch)
 	err = l.Raw().GraphEventRecordNodeGetEvent(hNode, eventOutC)
 	eventOut = *eventOutC
 	scratch.Free()
@@ -5022,7 +5022,7 @@ func (l *Lib) GraphEventRecordNodeSetEvent(hNode GraphNode, event Event) error {
 func (l *Lib) GraphAddEventWaitNode(hGraph Graph, dependencies []GraphNode, event Event) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEventWaitNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), event)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -5036,7 +5036,7 @@ func (l *Lib) GraphAddEventWaitNode(hGraph Graph, dependencies []GraphNode, even
 // Export: cuGraphEventWaitNodeGetEvent, since 11.1. Optional.
 func (l *Lib) GraphEventWaitNodeGetEvent(hNode GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	eventOutC := bridge.Out[Event](scratch)
+	eventOutC := bridge.Cell[Event](scratch)
 	err = l.Raw().GraphEventWaitNodeGetEvent(hNode, eventOutC)
 	eventOut = *eventOutC
 	scratch.Free()
@@ -5060,7 +5060,7 @@ func (l *Lib) GraphEventWaitNodeSetEvent(hNode GraphNode, event Event) error {
 func (l *Lib) GraphAddExternalSemaphoresSignalNode(hGraph Graph, dependencies []GraphNode, nodeParams *ExtSemSignalNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresSignalNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -5098,7 +5098,7 @@ func (l *Lib) GraphExternalSemaphoresSignalNodeSetParams(hNode GraphNode, nodePa
 func (l *Lib) GraphAddExternalSemaphoresWaitNode(hGraph Graph, dependencies []GraphNode, nodeParams *ExtSemWaitNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresWaitNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -5136,7 +5136,7 @@ func (l *Lib) GraphExternalSemaphoresWaitNodeSetParams(hNode GraphNode, nodePara
 func (l *Lib) GraphAddBatchMemOpNode(hGraph Graph, dependencies []GraphNode, nodeParams *BatchMemOpNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddBatchMemOpNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -5183,7 +5183,7 @@ func (l *Lib) GraphExecBatchMemOpNodeSetParams(hGraphExec GraphExec, hNode Graph
 func (l *Lib) GraphAddMemAllocNode(hGraph Graph, dependencies []GraphNode, nodeParams *MemAllocNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemAllocNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -5212,7 +5212,7 @@ func (l *Lib) GraphMemAllocNodeGetParams(hNode GraphNode) (paramsOut MemAllocNod
 func (l *Lib) GraphAddMemFreeNode(hGraph Graph, dependencies []GraphNode, dptr DevicePtr) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemFreeNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), dptr)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -5226,7 +5226,7 @@ func (l *Lib) GraphAddMemFreeNode(hGraph Graph, dependencies []GraphNode, dptr D
 // Export: cuGraphMemFreeNodeGetParams, since 11.4. Optional.
 func (l *Lib) GraphMemFreeNodeGetParams(hNode GraphNode) (dptrOut DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	dptrOutC := bridge.Out[DevicePtr](scratch)
+	dptrOutC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().GraphMemFreeNodeGetParams(hNode, dptrOutC)
 	dptrOut = *dptrOutC
 	scratch.Free()
@@ -5249,7 +5249,7 @@ func (l *Lib) DeviceGraphMemTrim(device Device) error {
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrUsedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5263,7 +5263,7 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device Device) (value uin
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrUsedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5278,7 +5278,7 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device Device) (value uint64
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrReservedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5293,7 +5293,7 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device Device) (value
 // Export: cuDeviceGetGraphMemAttribute, since 11.4. Optional.
 func (l *Lib) DeviceGetGraphMemAttributeReservedMemHigh(device Device) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(device, GraphMemAttribute(GraphMemAttrReservedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5330,7 +5330,7 @@ func (l *Lib) DeviceSetGraphMemAttributeReservedMemHigh(device Device, value uin
 // Export: cuGraphClone, since 10.0. Optional.
 func (l *Lib) GraphClone(originalGraph Graph) (phGraphClone Graph, err error) {
 	scratch := bridge.NewScratch()
-	phGraphCloneC := bridge.Out[Graph](scratch)
+	phGraphCloneC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphClone(phGraphCloneC, originalGraph)
 	phGraphClone = *phGraphCloneC
 	scratch.Free()
@@ -5344,7 +5344,7 @@ func (l *Lib) GraphClone(originalGraph Graph) (phGraphClone Graph, err error) {
 // Export: cuGraphNodeFindInClone, since 10.0. Optional.
 func (l *Lib) GraphNodeFindInClone(hOriginalNode GraphNode, hClonedGraph Graph) (phNode GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	phNodeC := bridge.Out[GraphNode](scratch)
+	phNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphNodeFindInClone(phNodeC, hOriginalNode, hClonedGraph)
 	phNode = *phNodeC
 	scratch.Free()
@@ -5358,7 +5358,7 @@ func (l *Lib) GraphNodeFindInClone(hOriginalNode GraphNode, hClonedGraph Graph) 
 // Export: cuGraphNodeGetType, since 10.0. Optional.
 func (l *Lib) GraphNodeGetType(hNode GraphNode) (typeArg GraphNodeType, err error) {
 	scratch := bridge.NewScratch()
-	typeArgC := bridge.Out[GraphNodeType](scratch)
+	typeArgC := bridge.Cell[GraphNodeType](scratch)
 	err = l.Raw().GraphNodeGetType(hNode, typeArgC)
 	typeArg = *typeArgC
 	scratch.Free()
@@ -5372,7 +5372,7 @@ func (l *Lib) GraphNodeGetType(hNode GraphNode) (typeArg GraphNodeType, err erro
 // Export: cuGraphNodeGetContainingGraph, since 13.1. Optional.
 func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	phGraphC := bridge.Out[Graph](scratch)
+	phGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphNodeGetContainingGraph(hNode, phGraphC)
 	phGraph = *phGraphC
 	scratch.Free()
@@ -5386,7 +5386,7 @@ func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err e
 // Export: cuGraphNodeGetLocalId, since 13.1. Optional.
 func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 	scratch := bridge.NewScratch()
-	nodeIdC := bridge.Out[uint32](scratch)
+	nodeIdC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphNodeGetLocalId(hNode, nodeIdC)
 	nodeId = *nodeIdC
 	scratch.Free()
@@ -5400,7 +5400,7 @@ func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 // Export: cuGraphNodeGetToolsId, since 13.1. Optional.
 func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err error) {
 	scratch := bridge.NewScratch()
-	toolsNodeIdC := bridge.Out[uint64](scratch)
+	toolsNodeIdC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphNodeGetToolsId(hNode, toolsNodeIdC)
 	toolsNodeId = *toolsNodeIdC
 	scratch.Free()
@@ -5414,7 +5414,7 @@ func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err erro
 // Export: cuGraphGetId, since 13.1. Optional.
 func (l *Lib) GraphGetId(hGraph Graph) (graphId uint32, err error) {
 	scratch := bridge.NewScratch()
-	graphIdC := bridge.Out[uint32](scratch)
+	graphIdC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphGetId(hGraph, graphIdC)
 	graphId = *graphIdC
 	scratch.Free()
@@ -5428,7 +5428,7 @@ func (l *Lib) GraphGetId(hGraph Graph) (graphId uint32, err error) {
 // Export: cuGraphExecGetId, since 13.1. Optional.
 func (l *Lib) GraphExecGetId(hGraphExec GraphExec) (graphId uint32, err error) {
 	scratch := bridge.NewScratch()
-	graphIdC := bridge.Out[uint32](scratch)
+	graphIdC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphExecGetId(hGraphExec, graphIdC)
 	graphId = *graphIdC
 	scratch.Free()
@@ -5680,7 +5680,7 @@ func (l *Lib) GraphDestroyNode(hNode GraphNode) error {
 // Export: cuGraphInstantiateWithFlags, since 11.4. Optional.
 func (l *Lib) GraphInstantiateWithFlags(hGraph Graph, flags GraphInstantiateFlags) (phGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	phGraphExecC := bridge.Out[GraphExec](scratch)
+	phGraphExecC := bridge.Cell[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithFlags(phGraphExecC, hGraph, uint64(flags))
 	phGraphExec = *phGraphExecC
 	scratch.Free()
@@ -5694,7 +5694,7 @@ func (l *Lib) GraphInstantiateWithFlags(hGraph Graph, flags GraphInstantiateFlag
 // Export: cuGraphInstantiateWithParams, since 12.0. Optional.
 func (l *Lib) GraphInstantiateWithParams(hGraph Graph, instantiateParams *GraphInstantiateParams) (phGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	phGraphExecC := bridge.Out[GraphExec](scratch)
+	phGraphExecC := bridge.Cell[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithParams(phGraphExecC, hGraph, instantiateParams)
 	phGraphExec = *phGraphExecC
 	scratch.Free()
@@ -5708,7 +5708,7 @@ func (l *Lib) GraphInstantiateWithParams(hGraph Graph, instantiateParams *GraphI
 // Export: cuGraphExecGetFlags, since 12.0. Optional.
 func (l *Lib) GraphExecGetFlags(hGraphExec GraphExec) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint64](scratch)
+	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(hGraphExec, flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -5812,7 +5812,7 @@ func (l *Lib) GraphNodeSetEnabled(hGraphExec GraphExec, hNode GraphNode, isEnabl
 // Export: cuGraphNodeGetEnabled, since 11.6. Optional.
 func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnabled uint32, err error) {
 	scratch := bridge.NewScratch()
-	isEnabledC := bridge.Out[uint32](scratch)
+	isEnabledC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphNodeGetEnabled(hGraphExec, hNode, isEnabledC)
 	isEnabled = *isEnabledC
 	scratch.Free()
@@ -5924,7 +5924,7 @@ func (l *Lib) GraphDebugDotPrint(hGraph Graph, path string, flags GraphDebugDotF
 // Export: cuUserObjectCreate, since 11.3. Optional.
 func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags UserObjectFlags) (objectOut UserObject, err error) {
 	scratch := bridge.NewScratch()
-	objectOutC := bridge.Out[UserObject](scratch)
+	objectOutC := bridge.Cell[UserObject](scratch)
 	var destroyC *ffi.Callback
 	if destroy != nil {
 		destroyC, err = bridge.NewCallback(bridge.Shape{Words: 1, Data: 1}, bridge.Once, 0, func(in *bridge.Incoming) uintptr {
@@ -5986,7 +5986,7 @@ func (l *Lib) GraphReleaseUserObject(graph Graph, object UserObject, count uint3
 func (l *Lib) GraphAddNode(hGraph Graph, dependencies []GraphNode, nodeParams *GraphNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -6006,7 +6006,7 @@ func (l *Lib) GraphAddNodeV2(hGraph Graph, dependencies []GraphNode, dependencyD
 		}
 	}
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddNodeV2(phGraphNodeC, hGraph, bridge.First(dependencies), bridge.First(dependencyData), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -6052,7 +6052,7 @@ func (l *Lib) GraphExecNodeSetParams(hGraphExec GraphExec, hNode GraphNode, node
 // Export: cuGraphConditionalHandleCreate, since 12.3. Optional.
 func (l *Lib) GraphConditionalHandleCreate(hGraph Graph, ctx Context, defaultLaunchValue uint32, flags uint32) (pHandleOut GraphConditionalHandle, err error) {
 	scratch := bridge.NewScratch()
-	pHandleOutC := bridge.Out[GraphConditionalHandle](scratch)
+	pHandleOutC := bridge.Cell[GraphConditionalHandle](scratch)
 	err = l.Raw().GraphConditionalHandleCreate(pHandleOutC, hGraph, ctx, defaultLaunchValue, flags)
 	pHandleOut = *pHandleOutC
 	scratch.Free()
@@ -6072,7 +6072,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessor(funcArg Function, blockS
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize))
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -6092,7 +6092,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(funcArg Functio
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize), uint32(flags))
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -6114,7 +6114,7 @@ func (l *Lib) OccupancyMaxPotentialBlockSize(funcArg Function, blockSizeToDynami
 		return minGridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	minGridSizeC := bridge.Out[int32](scratch)
+	minGridSizeC := bridge.Cell[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	var blockSizeToDynamicSMemSizeC *ffi.Callback
 	if blockSizeToDynamicSMemSize != nil {
@@ -6149,7 +6149,7 @@ func (l *Lib) OccupancyMaxPotentialBlockSizeWithFlags(funcArg Function, blockSiz
 		return minGridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	minGridSizeC := bridge.Out[int32](scratch)
+	minGridSizeC := bridge.Cell[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	var blockSizeToDynamicSMemSizeC *ffi.Callback
 	if blockSizeToDynamicSMemSize != nil {
@@ -6182,7 +6182,7 @@ func (l *Lib) OccupancyAvailableDynamicSMemPerBlock(funcArg Function, numBlocks 
 		return dynamicSmemSize, err
 	}
 	scratch := bridge.NewScratch()
-	dynamicSmemSizeC := bridge.Out[uint64](scratch)
+	dynamicSmemSizeC := bridge.Cell[uint64](scratch)
 	err = l.Raw().OccupancyAvailableDynamicSMemPerBlock(dynamicSmemSizeC, funcArg, int32(numBlocks), int32(blockSize))
 	dynamicSmemSize, err = bridge.Int("cuOccupancyAvailableDynamicSMemPerBlock: dynamicSmemSize", *dynamicSmemSizeC, err)
 	scratch.Free()
@@ -6196,7 +6196,7 @@ func (l *Lib) OccupancyAvailableDynamicSMemPerBlock(funcArg Function, numBlocks 
 // Export: cuOccupancyMaxPotentialClusterSize, since 11.7. Optional.
 func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg Function, config *LaunchConfig) (clusterSize int, err error) {
 	scratch := bridge.NewScratch()
-	clusterSizeC := bridge.Out[int32](scratch)
+	clusterSizeC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxPotentialClusterSize(clusterSizeC, funcArg, config)
 	clusterSize = int(*clusterSizeC)
 	scratch.Free()
@@ -6210,7 +6210,7 @@ func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg Function, config *LaunchC
 // Export: cuOccupancyMaxActiveClusters, since 11.7. Optional.
 func (l *Lib) OccupancyMaxActiveClusters(funcArg Function, config *LaunchConfig) (numClusters int, err error) {
 	scratch := bridge.NewScratch()
-	numClustersC := bridge.Out[int32](scratch)
+	numClustersC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveClusters(numClustersC, funcArg, config)
 	numClusters = int(*numClustersC)
 	scratch.Free()
@@ -6251,7 +6251,7 @@ func (l *Lib) TexRefSetAddress(hTexRef Texref, dptr DevicePtr, bytes int) (byteO
 		return byteOffset, err
 	}
 	scratch := bridge.NewScratch()
-	byteOffsetC := bridge.Out[uint64](scratch)
+	byteOffsetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().TexRefSetAddress(byteOffsetC, hTexRef, dptr, uint64(bytes))
 	byteOffset, err = bridge.Int("cuTexRefSetAddress: byteOffset", *byteOffsetC, err)
 	scratch.Free()
@@ -6389,7 +6389,7 @@ func (l *Lib) TexRefSetFlags(hTexRef Texref, flags uint32) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetAddress(hTexRef Texref) (pdptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	pdptrC := bridge.Out[DevicePtr](scratch)
+	pdptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().TexRefGetAddress(pdptrC, hTexRef)
 	pdptr = *pdptrC
 	scratch.Free()
@@ -6405,7 +6405,7 @@ func (l *Lib) TexRefGetAddress(hTexRef Texref) (pdptr DevicePtr, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetArray(hTexRef Texref) (phArray Array, err error) {
 	scratch := bridge.NewScratch()
-	phArrayC := bridge.Out[Array](scratch)
+	phArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().TexRefGetArray(phArrayC, hTexRef)
 	phArray = *phArrayC
 	scratch.Free()
@@ -6421,7 +6421,7 @@ func (l *Lib) TexRefGetArray(hTexRef Texref) (phArray Array, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmappedArray(hTexRef Texref) (phMipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	phMipmappedArrayC := bridge.Out[MipmappedArray](scratch)
+	phMipmappedArrayC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().TexRefGetMipmappedArray(phMipmappedArrayC, hTexRef)
 	phMipmappedArray = *phMipmappedArrayC
 	scratch.Free()
@@ -6440,7 +6440,7 @@ func (l *Lib) TexRefGetAddressMode(hTexRef Texref, dim int) (pam AddressMode, er
 		return pam, err
 	}
 	scratch := bridge.NewScratch()
-	pamC := bridge.Out[AddressMode](scratch)
+	pamC := bridge.Cell[AddressMode](scratch)
 	err = l.Raw().TexRefGetAddressMode(pamC, hTexRef, int32(dim))
 	pam = *pamC
 	scratch.Free()
@@ -6456,7 +6456,7 @@ func (l *Lib) TexRefGetAddressMode(hTexRef Texref, dim int) (pam AddressMode, er
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFilterMode(hTexRef Texref) (pfm FilterMode, err error) {
 	scratch := bridge.NewScratch()
-	pfmC := bridge.Out[FilterMode](scratch)
+	pfmC := bridge.Cell[FilterMode](scratch)
 	err = l.Raw().TexRefGetFilterMode(pfmC, hTexRef)
 	pfm = *pfmC
 	scratch.Free()
@@ -6472,7 +6472,7 @@ func (l *Lib) TexRefGetFilterMode(hTexRef Texref) (pfm FilterMode, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFormat(hTexRef Texref) (pFormat ArrayFormat, pNumChannels int, err error) {
 	scratch := bridge.NewScratch()
-	pFormatC := bridge.Out[ArrayFormat](scratch)
+	pFormatC := bridge.Cell[ArrayFormat](scratch)
 	pNumChannelsC := bridge.Out[int32](scratch)
 	err = l.Raw().TexRefGetFormat(pFormatC, pNumChannelsC, hTexRef)
 	pFormat = *pFormatC
@@ -6490,7 +6490,7 @@ func (l *Lib) TexRefGetFormat(hTexRef Texref) (pFormat ArrayFormat, pNumChannels
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapFilterMode(hTexRef Texref) (pfm FilterMode, err error) {
 	scratch := bridge.NewScratch()
-	pfmC := bridge.Out[FilterMode](scratch)
+	pfmC := bridge.Cell[FilterMode](scratch)
 	err = l.Raw().TexRefGetMipmapFilterMode(pfmC, hTexRef)
 	pfm = *pfmC
 	scratch.Free()
@@ -6506,7 +6506,7 @@ func (l *Lib) TexRefGetMipmapFilterMode(hTexRef Texref) (pfm FilterMode, err err
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelBias(hTexRef Texref) (pbias float32, err error) {
 	scratch := bridge.NewScratch()
-	pbiasC := bridge.Out[float32](scratch)
+	pbiasC := bridge.Cell[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelBias(pbiasC, hTexRef)
 	pbias = *pbiasC
 	scratch.Free()
@@ -6522,7 +6522,7 @@ func (l *Lib) TexRefGetMipmapLevelBias(hTexRef Texref) (pbias float32, err error
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelClamp(hTexRef Texref) (pminMipmapLevelClamp float32, pmaxMipmapLevelClamp float32, err error) {
 	scratch := bridge.NewScratch()
-	pminMipmapLevelClampC := bridge.Out[float32](scratch)
+	pminMipmapLevelClampC := bridge.Cell[float32](scratch)
 	pmaxMipmapLevelClampC := bridge.Out[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelClamp(pminMipmapLevelClampC, pmaxMipmapLevelClampC, hTexRef)
 	pminMipmapLevelClamp = *pminMipmapLevelClampC
@@ -6540,7 +6540,7 @@ func (l *Lib) TexRefGetMipmapLevelClamp(hTexRef Texref) (pminMipmapLevelClamp fl
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMaxAnisotropy(hTexRef Texref) (pmaxAniso int, err error) {
 	scratch := bridge.NewScratch()
-	pmaxAnisoC := bridge.Out[int32](scratch)
+	pmaxAnisoC := bridge.Cell[int32](scratch)
 	err = l.Raw().TexRefGetMaxAnisotropy(pmaxAnisoC, hTexRef)
 	pmaxAniso = int(*pmaxAnisoC)
 	scratch.Free()
@@ -6570,7 +6570,7 @@ func (l *Lib) TexRefGetBorderColor(hTexRef Texref) (pBorderColor []float32, err 
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFlags(hTexRef Texref) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	pFlagsC := bridge.Out[uint32](scratch)
+	pFlagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().TexRefGetFlags(pFlagsC, hTexRef)
 	pFlags = *pFlagsC
 	scratch.Free()
@@ -6586,7 +6586,7 @@ func (l *Lib) TexRefGetFlags(hTexRef Texref) (pFlags uint32, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefCreate() (pTexRef Texref, err error) {
 	scratch := bridge.NewScratch()
-	pTexRefC := bridge.Out[Texref](scratch)
+	pTexRefC := bridge.Cell[Texref](scratch)
 	err = l.Raw().TexRefCreate(pTexRefC)
 	pTexRef = *pTexRefC
 	scratch.Free()
@@ -6624,7 +6624,7 @@ func (l *Lib) SurfRefSetArray(hSurfRef Surfref, hArray Array, flags uint32) erro
 // Deprecated: the C library has deprecated it.
 func (l *Lib) SurfRefGetArray(hSurfRef Surfref) (phArray Array, err error) {
 	scratch := bridge.NewScratch()
-	phArrayC := bridge.Out[Array](scratch)
+	phArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().SurfRefGetArray(phArrayC, hSurfRef)
 	phArray = *phArrayC
 	scratch.Free()
@@ -6638,7 +6638,7 @@ func (l *Lib) SurfRefGetArray(hSurfRef Surfref) (phArray Array, err error) {
 // Export: cuTexObjectCreate, since 5.0. Optional.
 func (l *Lib) TexObjectCreate(pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) (pTexObject TexObject, err error) {
 	scratch := bridge.NewScratch()
-	pTexObjectC := bridge.Out[TexObject](scratch)
+	pTexObjectC := bridge.Cell[TexObject](scratch)
 	err = l.Raw().TexObjectCreate(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
 	pTexObject = *pTexObjectC
 	scratch.Free()
@@ -6703,7 +6703,7 @@ func (l *Lib) TexObjectGetResourceViewDesc(texObject TexObject) (pResViewDesc Re
 // Export: cuSurfObjectCreate, since 5.0. Optional.
 func (l *Lib) SurfObjectCreate(pResDesc *ResourceDesc) (pSurfObject SurfObject, err error) {
 	scratch := bridge.NewScratch()
-	pSurfObjectC := bridge.Out[SurfObject](scratch)
+	pSurfObjectC := bridge.Cell[SurfObject](scratch)
 	err = l.Raw().SurfObjectCreate(pSurfObjectC, pResDesc)
 	pSurfObject = *pSurfObjectC
 	scratch.Free()
@@ -6830,7 +6830,7 @@ func (l *Lib) TensorMapReplaceAddress(tensorMap *TensorMap, globalAddress Device
 // Export: cuDeviceCanAccessPeer, since 4.0. Optional.
 func (l *Lib) DeviceCanAccessPeer(dev Device, peerDev Device) (canAccessPeer int, err error) {
 	scratch := bridge.NewScratch()
-	canAccessPeerC := bridge.Out[int32](scratch)
+	canAccessPeerC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceCanAccessPeer(canAccessPeerC, dev, peerDev)
 	canAccessPeer = int(*canAccessPeerC)
 	scratch.Free()
@@ -6862,7 +6862,7 @@ func (l *Lib) CtxDisablePeerAccess(peerContext Context) error {
 // Export: cuDeviceGetP2PAttribute, since 8.0. Optional.
 func (l *Lib) DeviceGetP2PAttribute(attrib DeviceP2PAttribute, srcDevice Device, dstDevice Device) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetP2PAttribute(valueC, attrib, srcDevice, dstDevice)
 	value = int(*valueC)
 	scratch.Free()
@@ -6904,7 +6904,7 @@ func (l *Lib) GraphicsUnregisterResource(resource GraphicsResource) error {
 // Export: cuGraphicsSubResourceGetMappedArray, since 3.0. Optional.
 func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, arrayIndex uint32, mipLevel uint32) (pArray Array, err error) {
 	scratch := bridge.NewScratch()
-	pArrayC := bridge.Out[Array](scratch)
+	pArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().GraphicsSubResourceGetMappedArray(pArrayC, resource, arrayIndex, mipLevel)
 	pArray = *pArrayC
 	scratch.Free()
@@ -6918,7 +6918,7 @@ func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, array
 // Export: cuGraphicsResourceGetMappedMipmappedArray, since 5.0. Optional.
 func (l *Lib) GraphicsResourceGetMappedMipmappedArray(resource GraphicsResource) (pMipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	pMipmappedArrayC := bridge.Out[MipmappedArray](scratch)
+	pMipmappedArrayC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().GraphicsResourceGetMappedMipmappedArray(pMipmappedArrayC, resource)
 	pMipmappedArray = *pMipmappedArrayC
 	scratch.Free()
@@ -6932,7 +6932,7 @@ func (l *Lib) GraphicsResourceGetMappedMipmappedArray(resource GraphicsResource)
 // Export: cuGraphicsResourceGetMappedPointer_v2, since 3.2. Optional.
 func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (pDevPtr DevicePtr, pSize int, err error) {
 	scratch := bridge.NewScratch()
-	pDevPtrC := bridge.Out[DevicePtr](scratch)
+	pDevPtrC := bridge.Cell[DevicePtr](scratch)
 	pSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphicsResourceGetMappedPointer(pDevPtrC, pSizeC, resource)
 	pDevPtr = *pDevPtrC
@@ -6989,7 +6989,7 @@ func (l *Lib) GetProcAddress(symbol string, cudaVersion int, flags DriverProcAdd
 		return pfn, symbolStatus, err
 	}
 	scratch := bridge.NewScratch()
-	pfnC := bridge.Out[ffi.Ptr](scratch)
+	pfnC := bridge.Cell[ffi.Ptr](scratch)
 	symbolStatusC := bridge.Out[DriverProcAddressQueryResult](scratch)
 	err = l.Raw().GetProcAddress(scratch.String(symbol), pfnC, int32(cudaVersion), uint64(flags), symbolStatusC)
 	pfn = *pfnC
@@ -7045,7 +7045,7 @@ func (l *Lib) CoredumpGetAttributeGlobal(attrib CoredumpSettings) (value []byte,
 // Export: cuCoredumpRegisterStartCallback, since 13.2. Optional.
 func (l *Lib) CoredumpRegisterStartCallback(callback func(pid int32, dev Device)) (installed *ffi.Callback, callbackOut CoredumpCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	callbackOutC := bridge.Out[CoredumpCallbackHandle](scratch)
+	callbackOutC := bridge.Cell[CoredumpCallbackHandle](scratch)
 	if callback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			callback(bridge.Arg[int32](in, 1), bridge.Arg[Device](in, 2))
@@ -7071,7 +7071,7 @@ func (l *Lib) CoredumpRegisterStartCallback(callback func(pid int32, dev Device)
 // Export: cuCoredumpRegisterCompleteCallback, since 13.2. Optional.
 func (l *Lib) CoredumpRegisterCompleteCallback(callback func(pid int32, dev Device)) (installed *ffi.Callback, callbackOut CoredumpCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	callbackOutC := bridge.Out[CoredumpCallbackHandle](scratch)
+	callbackOutC := bridge.Cell[CoredumpCallbackHandle](scratch)
 	if callback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			callback(bridge.Arg[int32](in, 1), bridge.Arg[Device](in, 2))
@@ -7113,7 +7113,7 @@ func (l *Lib) CoredumpDeregisterCompleteCallback(callback CoredumpCallbackHandle
 // Export: cuGreenCtxCreate, since 12.4. Optional.
 func (l *Lib) GreenCtxCreate(desc DevResourceDesc, dev Device, flags GreenCtxCreateFlags) (phCtx GreenCtx, err error) {
 	scratch := bridge.NewScratch()
-	phCtxC := bridge.Out[GreenCtx](scratch)
+	phCtxC := bridge.Cell[GreenCtx](scratch)
 	err = l.Raw().GreenCtxCreate(phCtxC, desc, dev, uint32(flags))
 	phCtx = *phCtxC
 	scratch.Free()
@@ -7136,7 +7136,7 @@ func (l *Lib) GreenCtxDestroy(hCtx GreenCtx) error {
 // Export: cuCtxFromGreenCtx, since 12.4. Optional.
 func (l *Lib) CtxFromGreenCtx(hCtx GreenCtx) (pContext Context, err error) {
 	scratch := bridge.NewScratch()
-	pContextC := bridge.Out[Context](scratch)
+	pContextC := bridge.Cell[Context](scratch)
 	err = l.Raw().CtxFromGreenCtx(pContextC, hCtx)
 	pContext = *pContextC
 	scratch.Free()
@@ -7240,7 +7240,7 @@ func (l *Lib) DevResourceGenerateDesc(resources []DevResource) (phDesc DevResour
 		return phDesc, err
 	}
 	scratch := bridge.NewScratch()
-	phDescC := bridge.Out[DevResourceDesc](scratch)
+	phDescC := bridge.Cell[DevResourceDesc](scratch)
 	err = l.Raw().DevResourceGenerateDesc(phDescC, bridge.First(resources), uint32(nbResources))
 	phDesc = *phDescC
 	scratch.Free()
@@ -7272,7 +7272,7 @@ func (l *Lib) GreenCtxWaitEvent(hCtx GreenCtx, hEvent Event) error {
 // Export: cuStreamGetGreenCtx, since 12.4. Optional.
 func (l *Lib) StreamGetGreenCtx(hStream Stream) (phCtx GreenCtx, err error) {
 	scratch := bridge.NewScratch()
-	phCtxC := bridge.Out[GreenCtx](scratch)
+	phCtxC := bridge.Cell[GreenCtx](scratch)
 	err = l.Raw().StreamGetGreenCtx(hStream, phCtxC)
 	phCtx = *phCtxC
 	scratch.Free()
@@ -7289,7 +7289,7 @@ func (l *Lib) GreenCtxStreamCreate(greenCtx GreenCtx, flags StreamFlags, priorit
 		return phStream, err
 	}
 	scratch := bridge.NewScratch()
-	phStreamC := bridge.Out[Stream](scratch)
+	phStreamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().GreenCtxStreamCreate(phStreamC, greenCtx, uint32(flags), int32(priority))
 	phStream = *phStreamC
 	scratch.Free()
@@ -7303,7 +7303,7 @@ func (l *Lib) GreenCtxStreamCreate(greenCtx GreenCtx, flags StreamFlags, priorit
 // Export: cuGreenCtxGetId, since 12.9. Optional.
 func (l *Lib) GreenCtxGetId(greenCtx GreenCtx) (greenCtxId uint64, err error) {
 	scratch := bridge.NewScratch()
-	greenCtxIdC := bridge.Out[uint64](scratch)
+	greenCtxIdC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GreenCtxGetId(greenCtx, greenCtxIdC)
 	greenCtxId = *greenCtxIdC
 	scratch.Free()
@@ -7333,7 +7333,7 @@ func (l *Lib) StreamGetDevResource(hStream Stream, typeArg DevResourceType) (res
 // Export: cuLogsRegisterCallback, since 12.9. Optional.
 func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message *byte, length uint64)) (installed *ffi.Callback, callbackOut LogsCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	callbackOutC := bridge.Out[LogsCallbackHandle](scratch)
+	callbackOutC := bridge.Cell[LogsCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 4, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			callbackFunc(bridge.Arg[LogLevel](in, 1), bridge.Arg[*byte](in, 2), bridge.Arg[uint64](in, 3))
@@ -7366,7 +7366,7 @@ func (l *Lib) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 // Export: cuLogsCurrent, since 12.9. Optional.
 func (l *Lib) LogsCurrent(flags uint32) (iteratorOut LogIterator, err error) {
 	scratch := bridge.NewScratch()
-	iteratorOutC := bridge.Out[LogIterator](scratch)
+	iteratorOutC := bridge.Cell[LogIterator](scratch)
 	err = l.Raw().LogsCurrent(iteratorOutC, flags)
 	iteratorOut = *iteratorOutC
 	scratch.Free()
@@ -7413,7 +7413,7 @@ func (l *Lib) CheckpointProcessGetRestoreThreadId(pid int) (tid int, err error) 
 		return tid, err
 	}
 	scratch := bridge.NewScratch()
-	tidC := bridge.Out[int32](scratch)
+	tidC := bridge.Cell[int32](scratch)
 	err = l.Raw().CheckpointProcessGetRestoreThreadId(int32(pid), tidC)
 	tid = int(*tidC)
 	scratch.Free()
@@ -7430,7 +7430,7 @@ func (l *Lib) CheckpointProcessGetState(pid int) (state ProcessState, err error)
 		return state, err
 	}
 	scratch := bridge.NewScratch()
-	stateC := bridge.Out[ProcessState](scratch)
+	stateC := bridge.Cell[ProcessState](scratch)
 	err = l.Raw().CheckpointProcessGetState(int32(pid), stateC)
 	state = *stateC
 	scratch.Free()
@@ -7492,7 +7492,7 @@ func (l *Lib) CheckpointProcessUnlock(pid int, args *CheckpointUnlockArgs) error
 // Export: cuGraphInstantiate_v2, since 11.0.
 func (l *Lib) GraphInstantiate(hGraph Graph) (phGraphExec GraphExec, phErrorNode GraphNode, logBuffer string, err error) {
 	scratch := bridge.NewScratch()
-	phGraphExecC := bridge.Out[GraphExec](scratch)
+	phGraphExecC := bridge.Cell[GraphExec](scratch)
 	phErrorNodeC := bridge.Out[GraphNode](scratch)
 	logBufferC := scratch.Bytes(4096)
 	err = l.Raw().GraphInstantiate(phGraphExecC, hGraph, phErrorNodeC, bridge.First(logBufferC), 4096)

@@ -46,7 +46,7 @@ func (l *Lib) DeviceSetLimit(limit Limit, value int) error {
 // Export: cudaDeviceGetLimit. Optional.
 func (l *Lib) DeviceGetLimit(limit Limit) (pValue int, err error) {
 	scratch := bridge.NewScratch()
-	pValueC := bridge.Out[uint64](scratch)
+	pValueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetLimit(pValueC, limit)
 	pValue, err = bridge.Int("cudaDeviceGetLimit: pValue", *pValueC, err)
 	scratch.Free()
@@ -63,7 +63,7 @@ func (l *Lib) DeviceGetTexture1DLinearMaxWidth(fmtDesc *ChannelFormatDesc, devic
 		return maxWidthInElements, err
 	}
 	scratch := bridge.NewScratch()
-	maxWidthInElementsC := bridge.Out[uint64](scratch)
+	maxWidthInElementsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetTexture1DLinearMaxWidth(maxWidthInElementsC, fmtDesc, int32(device))
 	maxWidthInElements, err = bridge.Int("cudaDeviceGetTexture1DLinearMaxWidth: maxWidthInElements", *maxWidthInElementsC, err)
 	scratch.Free()
@@ -77,7 +77,7 @@ func (l *Lib) DeviceGetTexture1DLinearMaxWidth(fmtDesc *ChannelFormatDesc, devic
 // Export: cudaDeviceGetCacheConfig. Optional.
 func (l *Lib) DeviceGetCacheConfig() (pCacheConfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	pCacheConfigC := bridge.Out[FuncCache](scratch)
+	pCacheConfigC := bridge.Cell[FuncCache](scratch)
 	err = l.Raw().DeviceGetCacheConfig(pCacheConfigC)
 	pCacheConfig = *pCacheConfigC
 	scratch.Free()
@@ -91,7 +91,7 @@ func (l *Lib) DeviceGetCacheConfig() (pCacheConfig FuncCache, err error) {
 // Export: cudaDeviceGetStreamPriorityRange. Optional.
 func (l *Lib) DeviceGetStreamPriorityRange() (leastPriority int, greatestPriority int, err error) {
 	scratch := bridge.NewScratch()
-	leastPriorityC := bridge.Out[int32](scratch)
+	leastPriorityC := bridge.Cell[int32](scratch)
 	greatestPriorityC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetStreamPriorityRange(leastPriorityC, greatestPriorityC)
 	leastPriority = int(*leastPriorityC)
@@ -119,7 +119,7 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (device int, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetByPCIBusId(deviceC, scratch.String(pciBusId))
 	device = int(*deviceC)
 	scratch.Free()
@@ -164,7 +164,7 @@ func (l *Lib) IpcGetEventHandle(event Event) (handle IpcEventHandle, err error) 
 // Export: cudaIpcOpenEventHandle. Optional.
 func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	eventC := bridge.Out[Event](scratch)
+	eventC := bridge.Cell[Event](scratch)
 	err = l.Raw().IpcOpenEventHandle(eventC, handle)
 	event = *eventC
 	scratch.Free()
@@ -192,7 +192,7 @@ func (l *Lib) IpcGetMemHandle(devPtr DevicePtr) (handle IpcMemHandle, err error)
 // Export: cudaIpcOpenMemHandle. Optional.
 func (l *Lib) IpcOpenMemHandle(handle IpcMemHandle, flags uint32) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().IpcOpenMemHandle(devPtrC, handle, flags)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -229,7 +229,7 @@ func (l *Lib) DeviceRegisterAsyncNotification(device int, callbackFunc func(arg1
 		return installed, callback, err
 	}
 	scratch := bridge.NewScratch()
-	callbackC := bridge.Out[AsyncCallbackHandle](scratch)
+	callbackC := bridge.Cell[AsyncCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 2}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			callbackFunc(bridge.Arg[*AsyncNotificationInfo](in, 0), bridge.Arg[AsyncCallbackHandle](in, 2))
@@ -267,7 +267,7 @@ func (l *Lib) DeviceUnregisterAsyncNotification(device int, callback AsyncCallba
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DeviceGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 	scratch := bridge.NewScratch()
-	pConfigC := bridge.Out[SharedMemConfig](scratch)
+	pConfigC := bridge.Cell[SharedMemConfig](scratch)
 	err = l.Raw().DeviceGetSharedMemConfig(pConfigC)
 	pConfig = *pConfigC
 	scratch.Free()
@@ -336,7 +336,7 @@ func (l *Lib) GetErrorString(errorArg Error) (text string) {
 // Export: cudaGetDeviceCount.
 func (l *Lib) GetDeviceCount() (count int, err error) {
 	scratch := bridge.NewScratch()
-	countC := bridge.Out[int32](scratch)
+	countC := bridge.Cell[int32](scratch)
 	err = l.Raw().GetDeviceCount(countC)
 	count = int(*countC)
 	scratch.Free()
@@ -370,7 +370,7 @@ func (l *Lib) DeviceGetAttribute(attr DeviceAttr, device int) (value int, err er
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetAttribute(valueC, attr, int32(device))
 	value = int(*valueC)
 	scratch.Free()
@@ -409,7 +409,7 @@ func (l *Lib) DeviceGetDefaultMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().DeviceGetDefaultMemPool(memPoolC, int32(device))
 	memPool = *memPoolC
 	scratch.Free()
@@ -438,7 +438,7 @@ func (l *Lib) DeviceGetMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().DeviceGetMemPool(memPoolC, int32(device))
 	memPool = *memPoolC
 	scratch.Free()
@@ -473,7 +473,7 @@ func (l *Lib) DeviceGetP2PAttribute(attr DeviceP2PAttr, srcDevice int, dstDevice
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetP2PAttribute(valueC, attr, int32(srcDevice), int32(dstDevice))
 	value = int(*valueC)
 	scratch.Free()
@@ -512,7 +512,7 @@ func (l *Lib) DeviceGetP2PAtomicCapabilities(operations []AtomicOperation, srcDe
 // Export: cudaChooseDevice. Optional.
 func (l *Lib) ChooseDevice(prop *DeviceProp) (device int, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().ChooseDevice(deviceC, prop)
 	device = int(*deviceC)
 	scratch.Free()
@@ -552,7 +552,7 @@ func (l *Lib) SetDevice(device int) error {
 // Export: cudaGetDevice.
 func (l *Lib) GetDevice() (device int, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().GetDevice(deviceC)
 	device = int(*deviceC)
 	scratch.Free()
@@ -588,7 +588,7 @@ func (l *Lib) SetDeviceFlags(flags uint32) error {
 // Export: cudaGetDeviceFlags. Optional.
 func (l *Lib) GetDeviceFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GetDeviceFlags(flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -602,7 +602,7 @@ func (l *Lib) GetDeviceFlags() (flags uint32, err error) {
 // Export: cudaStreamCreate.
 func (l *Lib) StreamCreate() (pStream Stream, err error) {
 	scratch := bridge.NewScratch()
-	pStreamC := bridge.Out[Stream](scratch)
+	pStreamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreate(pStreamC)
 	pStream = *pStreamC
 	scratch.Free()
@@ -616,7 +616,7 @@ func (l *Lib) StreamCreate() (pStream Stream, err error) {
 // Export: cudaStreamCreateWithFlags. Optional.
 func (l *Lib) StreamCreateWithFlags(flags uint32) (pStream Stream, err error) {
 	scratch := bridge.NewScratch()
-	pStreamC := bridge.Out[Stream](scratch)
+	pStreamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreateWithFlags(pStreamC, flags)
 	pStream = *pStreamC
 	scratch.Free()
@@ -633,7 +633,7 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (pStream Stre
 		return pStream, err
 	}
 	scratch := bridge.NewScratch()
-	pStreamC := bridge.Out[Stream](scratch)
+	pStreamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreateWithPriority(pStreamC, flags, int32(priority))
 	pStream = *pStreamC
 	scratch.Free()
@@ -647,7 +647,7 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (pStream Stre
 // Export: cudaStreamGetPriority. Optional.
 func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	priorityC := bridge.Out[int32](scratch)
+	priorityC := bridge.Cell[int32](scratch)
 	err = l.Raw().StreamGetPriority(hStream, priorityC)
 	priority = int(*priorityC)
 	scratch.Free()
@@ -661,7 +661,7 @@ func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 // Export: cudaStreamGetFlags. Optional.
 func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().StreamGetFlags(hStream, flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -675,7 +675,7 @@ func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
 // Export: cudaStreamGetId. Optional.
 func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 	scratch := bridge.NewScratch()
-	streamIdC := bridge.Out[uint64](scratch)
+	streamIdC := bridge.Cell[uint64](scratch)
 	err = l.Raw().StreamGetId(hStream, streamIdC)
 	streamId = *streamIdC
 	scratch.Free()
@@ -689,7 +689,7 @@ func (l *Lib) StreamGetId(hStream Stream) (streamId uint64, err error) {
 // Export: cudaStreamGetDevice. Optional.
 func (l *Lib) StreamGetDevice(hStream Stream) (device int, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().StreamGetDevice(hStream, deviceC)
 	device = int(*deviceC)
 	scratch.Free()
@@ -848,7 +848,7 @@ func (l *Lib) ThreadExchangeStreamCaptureMode(mode *StreamCaptureMode) error {
 // Export: cudaStreamEndCapture. Optional.
 func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphC := bridge.Out[Graph](scratch)
+	pGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().StreamEndCapture(stream, pGraphC)
 	pGraph = *pGraphC
 	scratch.Free()
@@ -862,7 +862,7 @@ func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 // Export: cudaStreamIsCapturing. Optional.
 func (l *Lib) StreamIsCapturing(stream Stream) (pCaptureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
+	pCaptureStatusC := bridge.Cell[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturing(stream, pCaptureStatusC)
 	pCaptureStatus = *pCaptureStatusC
 	scratch.Free()
@@ -878,7 +878,7 @@ func (l *Lib) StreamGetCaptureInfo(stream Stream) (captureStatusOut StreamCaptur
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
+	captureStatusOutC := bridge.Cell[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
@@ -916,7 +916,7 @@ func (l *Lib) StreamUpdateCaptureDependencies(stream Stream, dependencies []Grap
 // Export: cudaEventCreate. Optional.
 func (l *Lib) EventCreate() (event Event, err error) {
 	scratch := bridge.NewScratch()
-	eventC := bridge.Out[Event](scratch)
+	eventC := bridge.Cell[Event](scratch)
 	err = l.Raw().EventCreate(eventC)
 	event = *eventC
 	scratch.Free()
@@ -930,7 +930,7 @@ func (l *Lib) EventCreate() (event Event, err error) {
 // Export: cudaEventCreateWithFlags. Optional.
 func (l *Lib) EventCreateWithFlags(flags uint32) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	eventC := bridge.Out[Event](scratch)
+	eventC := bridge.Cell[Event](scratch)
 	err = l.Raw().EventCreateWithFlags(eventC, flags)
 	event = *eventC
 	scratch.Free()
@@ -989,7 +989,7 @@ func (l *Lib) EventDestroy(event Event) error {
 // Export: cudaEventElapsedTime. Optional.
 func (l *Lib) EventElapsedTime(start Event, end Event) (ms float32, err error) {
 	scratch := bridge.NewScratch()
-	msC := bridge.Out[float32](scratch)
+	msC := bridge.Cell[float32](scratch)
 	err = l.Raw().EventElapsedTime(msC, start, end)
 	ms = *msC
 	scratch.Free()
@@ -1003,7 +1003,7 @@ func (l *Lib) EventElapsedTime(start Event, end Event) (ms float32, err error) {
 // Export: cudaImportExternalMemory. Optional.
 func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (extMemOut ExternalMemory, err error) {
 	scratch := bridge.NewScratch()
-	extMemOutC := bridge.Out[ExternalMemory](scratch)
+	extMemOutC := bridge.Cell[ExternalMemory](scratch)
 	err = l.Raw().ImportExternalMemory(extMemOutC, memHandleDesc)
 	extMemOut = *extMemOutC
 	scratch.Free()
@@ -1017,7 +1017,7 @@ func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (ext
 // Export: cudaExternalMemoryGetMappedBuffer. Optional.
 func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().ExternalMemoryGetMappedBuffer(devPtrC, extMem, bufferDesc)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1031,7 +1031,7 @@ func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *E
 // Export: cudaExternalMemoryGetMappedMipmappedArray. Optional.
 func (l *Lib) ExternalMemoryGetMappedMipmappedArray(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) (mipmap MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	mipmapC := bridge.Out[MipmappedArray](scratch)
+	mipmapC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().ExternalMemoryGetMappedMipmappedArray(mipmapC, extMem, mipmapDesc)
 	mipmap = *mipmapC
 	scratch.Free()
@@ -1054,7 +1054,7 @@ func (l *Lib) DestroyExternalMemory(extMem ExternalMemory) error {
 // Export: cudaImportExternalSemaphore. Optional.
 func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc) (extSemOut ExternalSemaphore, err error) {
 	scratch := bridge.NewScratch()
-	extSemOutC := bridge.Out[ExternalSemaphore](scratch)
+	extSemOutC := bridge.Cell[ExternalSemaphore](scratch)
 	err = l.Raw().ImportExternalSemaphore(extSemOutC, semHandleDesc)
 	extSemOut = *extSemOutC
 	scratch.Free()
@@ -1179,7 +1179,7 @@ func (l *Lib) FuncGetName(funcArg ffi.Ptr) (name string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	nameC := bridge.Out[*byte](scratch)
+	nameC := bridge.Cell[*byte](scratch)
 	err = l.Raw().FuncGetName(nameC, funcArg)
 	name = ffi.GoString(*nameC)
 	scratch.Free()
@@ -1196,7 +1196,7 @@ func (l *Lib) FuncGetParamInfo(funcArg ffi.Ptr, paramIndex int) (paramOffset int
 		return paramOffset, paramSize, err
 	}
 	scratch := bridge.NewScratch()
-	paramOffsetC := bridge.Out[uint64](scratch)
+	paramOffsetC := bridge.Cell[uint64](scratch)
 	paramSizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().FuncGetParamInfo(funcArg, uint64(paramIndex), paramOffsetC, paramSizeC)
 	paramOffset, err = bridge.Int("cudaFuncGetParamInfo: paramOffset", *paramOffsetC, err)
@@ -1212,7 +1212,7 @@ func (l *Lib) FuncGetParamInfo(funcArg ffi.Ptr, paramIndex int) (paramOffset int
 // Export: cudaFuncGetParamCount. Optional.
 func (l *Lib) FuncGetParamCount(funcArg ffi.Ptr) (paramCount int, err error) {
 	scratch := bridge.NewScratch()
-	paramCountC := bridge.Out[uint64](scratch)
+	paramCountC := bridge.Cell[uint64](scratch)
 	err = l.Raw().FuncGetParamCount(funcArg, paramCountC)
 	paramCount, err = bridge.Int("cudaFuncGetParamCount: paramCount", *paramCountC, err)
 	scratch.Free()
@@ -1287,7 +1287,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessor(funcArg ffi.Ptr, blockSi
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize))
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -1307,7 +1307,7 @@ func (l *Lib) OccupancyAvailableDynamicSMemPerBlock(funcArg ffi.Ptr, numBlocks i
 		return dynamicSmemSize, err
 	}
 	scratch := bridge.NewScratch()
-	dynamicSmemSizeC := bridge.Out[uint64](scratch)
+	dynamicSmemSizeC := bridge.Cell[uint64](scratch)
 	err = l.Raw().OccupancyAvailableDynamicSMemPerBlock(dynamicSmemSizeC, funcArg, int32(numBlocks), int32(blockSize))
 	dynamicSmemSize, err = bridge.Int("cudaOccupancyAvailableDynamicSMemPerBlock: dynamicSmemSize", *dynamicSmemSizeC, err)
 	scratch.Free()
@@ -1327,7 +1327,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(funcArg ffi.Ptr
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, funcArg, int32(blockSize), uint64(dynamicSMemSize), flags)
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -1341,7 +1341,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(funcArg ffi.Ptr
 // Export: cudaOccupancyMaxPotentialClusterSize. Optional.
 func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg ffi.Ptr, launchConfig *LaunchConfig) (clusterSize int, err error) {
 	scratch := bridge.NewScratch()
-	clusterSizeC := bridge.Out[int32](scratch)
+	clusterSizeC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxPotentialClusterSize(clusterSizeC, funcArg, launchConfig)
 	clusterSize = int(*clusterSizeC)
 	scratch.Free()
@@ -1355,7 +1355,7 @@ func (l *Lib) OccupancyMaxPotentialClusterSize(funcArg ffi.Ptr, launchConfig *La
 // Export: cudaOccupancyMaxActiveClusters. Optional.
 func (l *Lib) OccupancyMaxActiveClusters(funcArg ffi.Ptr, launchConfig *LaunchConfig) (numClusters int, err error) {
 	scratch := bridge.NewScratch()
-	numClustersC := bridge.Out[int32](scratch)
+	numClustersC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveClusters(numClustersC, funcArg, launchConfig)
 	numClusters = int(*numClustersC)
 	scratch.Free()
@@ -1372,7 +1372,7 @@ func (l *Lib) MallocManaged(size int, flags uint32) (devPtr DevicePtr, err error
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MallocManaged(devPtrC, uint64(size), flags)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1389,7 +1389,7 @@ func (l *Lib) Malloc(size int) (devPtr DevicePtr, err error) {
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().Malloc(devPtrC, uint64(size))
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1426,7 +1426,7 @@ func (l *Lib) MallocPitch(width int, height int) (devPtr DevicePtr, pitch int, e
 		return devPtr, pitch, err
 	}
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	pitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MallocPitch(devPtrC, pitchC, uint64(width), uint64(height))
 	devPtr = *devPtrC
@@ -1448,7 +1448,7 @@ func (l *Lib) MallocArray(desc *ChannelFormatDesc, width int, height int, flags 
 		return array, err
 	}
 	scratch := bridge.NewScratch()
-	arrayC := bridge.Out[Array](scratch)
+	arrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().MallocArray(arrayC, desc, uint64(width), uint64(height), flags)
 	array = *arrayC
 	scratch.Free()
@@ -1534,7 +1534,7 @@ func (l *Lib) HostUnregister(ptr ffi.HostMemory) error {
 // Export: cudaHostGetDevicePointer. Optional.
 func (l *Lib) HostGetDevicePointer(pHost ffi.HostMemory, flags uint32) (pDevice DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	pDeviceC := bridge.Out[DevicePtr](scratch)
+	pDeviceC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().HostGetDevicePointer(pDeviceC, bridge.Pointer(uintptr(pHost.Ptr())), flags)
 	pDevice = *pDeviceC
 	scratch.Free()
@@ -1548,7 +1548,7 @@ func (l *Lib) HostGetDevicePointer(pHost ffi.HostMemory, flags uint32) (pDevice 
 // Export: cudaHostGetFlags. Optional.
 func (l *Lib) HostGetFlags(pHost ffi.HostMemory) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	pFlagsC := bridge.Out[uint32](scratch)
+	pFlagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().HostGetFlags(pFlagsC, bridge.Pointer(uintptr(pHost.Ptr())))
 	pFlags = *pFlagsC
 	scratch.Free()
@@ -1576,7 +1576,7 @@ func (l *Lib) Malloc3D(extent Extent) (pitchedDevPtr PitchedPtr, err error) {
 // Export: cudaMalloc3DArray. Optional.
 func (l *Lib) Malloc3DArray(desc *ChannelFormatDesc, extent Extent, flags uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	arrayC := bridge.Out[Array](scratch)
+	arrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().Malloc3DArray(arrayC, desc, extent, flags)
 	array = *arrayC
 	scratch.Free()
@@ -1590,7 +1590,7 @@ func (l *Lib) Malloc3DArray(desc *ChannelFormatDesc, extent Extent, flags uint32
 // Export: cudaMallocMipmappedArray. Optional.
 func (l *Lib) MallocMipmappedArray(desc *ChannelFormatDesc, extent Extent, numLevels uint32, flags uint32) (mipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	mipmappedArrayC := bridge.Out[MipmappedArray](scratch)
+	mipmappedArrayC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().MallocMipmappedArray(mipmappedArrayC, desc, extent, numLevels, flags)
 	mipmappedArray = *mipmappedArrayC
 	scratch.Free()
@@ -1604,7 +1604,7 @@ func (l *Lib) MallocMipmappedArray(desc *ChannelFormatDesc, extent Extent, numLe
 // Export: cudaGetMipmappedArrayLevel. Optional.
 func (l *Lib) GetMipmappedArrayLevel(mipmappedArray MipmappedArray, level uint32) (levelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	levelArrayC := bridge.Out[Array](scratch)
+	levelArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().GetMipmappedArrayLevel(levelArrayC, mipmappedArray, level)
 	levelArray = *levelArrayC
 	scratch.Free()
@@ -1654,7 +1654,7 @@ func (l *Lib) Memcpy3DPeerAsync(p *Memcpy3DPeerParms, stream Stream) error {
 // Export: cudaMemGetInfo. Optional.
 func (l *Lib) MemGetInfo() (free int, total int, err error) {
 	scratch := bridge.NewScratch()
-	freeC := bridge.Out[uint64](scratch)
+	freeC := bridge.Cell[uint64](scratch)
 	totalC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetInfo(freeC, totalC)
 	free, err = bridge.Int("cudaMemGetInfo: free", *freeC, err)
@@ -1672,7 +1672,7 @@ func (l *Lib) ArrayGetInfo(array Array) (desc ChannelFormatDesc, extent Extent, 
 	scratch := bridge.NewScratch()
 	descC := bridge.Out[ChannelFormatDesc](scratch)
 	extentC := bridge.Out[Extent](scratch)
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ArrayGetInfo(descC, extentC, flagsC, array)
 	desc = *descC
 	extent = *extentC
@@ -1688,7 +1688,7 @@ func (l *Lib) ArrayGetInfo(array Array) (desc ChannelFormatDesc, extent Extent, 
 // Export: cudaArrayGetPlane. Optional.
 func (l *Lib) ArrayGetPlane(hArray Array, planeIdx uint32) (pPlaneArray Array, err error) {
 	scratch := bridge.NewScratch()
-	pPlaneArrayC := bridge.Out[Array](scratch)
+	pPlaneArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().ArrayGetPlane(pPlaneArrayC, hArray, planeIdx)
 	pPlaneArray = *pPlaneArrayC
 	scratch.Free()
@@ -2258,7 +2258,7 @@ func (l *Lib) Memset3DAsync(pitchedDevPtr PitchedPtr, value int, extent Extent, 
 // Export: cudaGetSymbolAddress. Optional.
 func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().GetSymbolAddress(devPtrC, symbol)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -2272,7 +2272,7 @@ func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 // Export: cudaGetSymbolSize. Optional.
 func (l *Lib) GetSymbolSize(symbol ffi.Ptr) (size int, err error) {
 	scratch := bridge.NewScratch()
-	sizeC := bridge.Out[uint64](scratch)
+	sizeC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetSymbolSize(sizeC, symbol)
 	size, err = bridge.Int("cudaGetSymbolSize: size", *sizeC, err)
 	scratch.Free()
@@ -2360,7 +2360,7 @@ func (l *Lib) MemRangeGetAttributeReadMostly(devPtr DevicePtr, count int) (data 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeReadMostly), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -2377,7 +2377,7 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocation), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -2412,7 +2412,7 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocation(devPtr DevicePtr, count i
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocation), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -2430,7 +2430,7 @@ func (l *Lib) MemRangeGetAttributePreferredLocationType(devPtr DevicePtr, count 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemLocationType](scratch)
+	dataC := bridge.Cell[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationType), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
@@ -2448,7 +2448,7 @@ func (l *Lib) MemRangeGetAttributePreferredLocationId(devPtr DevicePtr, count in
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocationId), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -2466,7 +2466,7 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationType(devPtr DevicePtr, cou
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemLocationType](scratch)
+	dataC := bridge.Cell[MemLocationType](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationType), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
@@ -2484,7 +2484,7 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocationId(devPtr DevicePtr, count
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocationId), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -2640,7 +2640,7 @@ func (l *Lib) MallocAsync(size int, hStream Stream) (devPtr DevicePtr, err error
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MallocAsync(devPtrC, uint64(size), hStream)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -2744,7 +2744,7 @@ func (l *Lib) MemPoolSetAttributeUsedMemHigh(memPool MemPool, value uint64) erro
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2758,7 +2758,7 @@ func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2773,7 +2773,7 @@ func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2787,7 +2787,7 @@ func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool)
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReleaseThreshold), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2801,7 +2801,7 @@ func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2815,7 +2815,7 @@ func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2829,7 +2829,7 @@ func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64,
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2843,7 +2843,7 @@ func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, 
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2857,7 +2857,7 @@ func (l *Lib) MemPoolGetAttributeUsedMemHigh(memPool MemPool) (value uint64, err
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeAllocationType(memPool MemPool) (value MemAllocationType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MemAllocationType](scratch)
+	valueC := bridge.Cell[MemAllocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrAllocationType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2871,7 +2871,7 @@ func (l *Lib) MemPoolGetAttributeAllocationType(memPool MemPool) (value MemAlloc
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeExportHandleTypes(memPool MemPool) (value MemAllocationHandleType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MemAllocationHandleType](scratch)
+	valueC := bridge.Cell[MemAllocationHandleType](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrExportHandleTypes), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2885,7 +2885,7 @@ func (l *Lib) MemPoolGetAttributeExportHandleTypes(memPool MemPool) (value MemAl
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeLocationId(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrLocationId), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2899,7 +2899,7 @@ func (l *Lib) MemPoolGetAttributeLocationId(memPool MemPool) (value int, err err
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeLocationType(memPool MemPool) (value MemLocationType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MemLocationType](scratch)
+	valueC := bridge.Cell[MemLocationType](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrLocationType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2913,7 +2913,7 @@ func (l *Lib) MemPoolGetAttributeLocationType(memPool MemPool) (value MemLocatio
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeMaxPoolSize(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrMaxPoolSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2927,7 +2927,7 @@ func (l *Lib) MemPoolGetAttributeMaxPoolSize(memPool MemPool) (value uint64, err
 // Export: cudaMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeHwDecompressEnabled(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrHwDecompressEnabled), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -2951,7 +2951,7 @@ func (l *Lib) MemPoolSetAccess(memPool MemPool, descList []MemAccessDesc) error 
 // Export: cudaMemPoolGetAccess. Optional.
 func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[MemAccessFlags](scratch)
+	flagsC := bridge.Cell[MemAccessFlags](scratch)
 	err = l.Raw().MemPoolGetAccess(flagsC, memPool, location)
 	flags = *flagsC
 	scratch.Free()
@@ -2965,7 +2965,7 @@ func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags Me
 // Export: cudaMemPoolCreate. Optional.
 func (l *Lib) MemPoolCreate(poolProps *MemPoolProps) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().MemPoolCreate(memPoolC, poolProps)
 	memPool = *memPoolC
 	scratch.Free()
@@ -2988,7 +2988,7 @@ func (l *Lib) MemPoolDestroy(memPool MemPool) error {
 // Export: cudaMemGetDefaultMemPool. Optional.
 func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationType) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().MemGetDefaultMemPool(memPoolC, location, typeArg)
 	memPool = *memPoolC
 	scratch.Free()
@@ -3002,7 +3002,7 @@ func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationT
 // Export: cudaMemGetMemPool. Optional.
 func (l *Lib) MemGetMemPool(location *MemLocation, typeArg MemAllocationType) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().MemGetMemPool(memPoolC, location, typeArg)
 	memPool = *memPoolC
 	scratch.Free()
@@ -3028,7 +3028,7 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (ptr
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MallocFromPoolAsync(ptrC, uint64(size), memPool, stream)
 	ptr = *ptrC
 	scratch.Free()
@@ -3043,7 +3043,7 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (ptr
 // Export: cudaMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(memPool MemPool, flags uint32) (shareableHandle int, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[int32](scratch)
+	shareableHandleC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(shareableHandleC), memPool, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
 	shareableHandle = int(*shareableHandleC)
 	scratch.Free()
@@ -3057,7 +3057,7 @@ func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(memPool MemPool,
 // Export: cudaMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32) (shareableHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
+	shareableHandleC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(shareableHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32), flags)
 	shareableHandle = *shareableHandleC
 	scratch.Free()
@@ -3071,7 +3071,7 @@ func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32)
 // Export: cudaMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(memPool MemPool, flags uint32) (shareableHandle uint32, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[uint32](scratch)
+	shareableHandleC := bridge.Cell[uint32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(shareableHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
 	shareableHandle = *shareableHandleC
 	scratch.Free()
@@ -3099,7 +3099,7 @@ func (l *Lib) MemPoolExportToShareableHandleFabric(memPool MemPool, flags uint32
 // Export: cudaMemPoolImportFromShareableHandle. Optional.
 func (l *Lib) MemPoolImportFromShareableHandle(shareableHandle ffi.Ptr, handleType MemAllocationHandleType, flags uint32) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().MemPoolImportFromShareableHandle(memPoolC, shareableHandle, handleType, flags)
 	memPool = *memPoolC
 	scratch.Free()
@@ -3127,7 +3127,7 @@ func (l *Lib) MemPoolExportPointer(ptr DevicePtr) (exportData MemPoolPtrExportDa
 // Export: cudaMemPoolImportPointer. Optional.
 func (l *Lib) MemPoolImportPointer(memPool MemPool, exportData *MemPoolPtrExportData) (ptr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemPoolImportPointer(ptrC, memPool, exportData)
 	ptr = *ptrC
 	scratch.Free()
@@ -3162,7 +3162,7 @@ func (l *Lib) DeviceCanAccessPeer(device int, peerDevice int) (canAccessPeer int
 		return canAccessPeer, err
 	}
 	scratch := bridge.NewScratch()
-	canAccessPeerC := bridge.Out[int32](scratch)
+	canAccessPeerC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceCanAccessPeer(canAccessPeerC, int32(device), int32(peerDevice))
 	canAccessPeer = int(*canAccessPeerC)
 	scratch.Free()
@@ -3244,7 +3244,7 @@ func (l *Lib) GraphicsUnmapResources(resources []GraphicsResource, stream Stream
 // Export: cudaGraphicsResourceGetMappedPointer. Optional.
 func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (devPtr DevicePtr, size int, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphicsResourceGetMappedPointer(devPtrC, sizeC, resource)
 	devPtr = *devPtrC
@@ -3260,7 +3260,7 @@ func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (devPt
 // Export: cudaGraphicsSubResourceGetMappedArray. Optional.
 func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, arrayIndex uint32, mipLevel uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	arrayC := bridge.Out[Array](scratch)
+	arrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().GraphicsSubResourceGetMappedArray(arrayC, resource, arrayIndex, mipLevel)
 	array = *arrayC
 	scratch.Free()
@@ -3274,7 +3274,7 @@ func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, array
 // Export: cudaGraphicsResourceGetMappedMipmappedArray. Optional.
 func (l *Lib) GraphicsResourceGetMappedMipmappedArray(resource GraphicsResource) (mipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	mipmappedArrayC := bridge.Out[MipmappedArray](scratch)
+	mipmappedArrayC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().GraphicsResourceGetMappedMipmappedArray(mipmappedArrayC, resource)
 	mipmappedArray = *mipmappedArrayC
 	scratch.Free()
@@ -3317,7 +3317,7 @@ func (l *Lib) CreateChannelDesc(x int, y int, z int, w int, f ChannelFormatKind)
 // Export: cudaCreateTextureObject. Optional.
 func (l *Lib) CreateTextureObject(pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) (pTexObject TextureObject, err error) {
 	scratch := bridge.NewScratch()
-	pTexObjectC := bridge.Out[TextureObject](scratch)
+	pTexObjectC := bridge.Cell[TextureObject](scratch)
 	err = l.Raw().CreateTextureObject(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
 	pTexObject = *pTexObjectC
 	scratch.Free()
@@ -3382,7 +3382,7 @@ func (l *Lib) GetTextureObjectResourceViewDesc(texObject TextureObject) (pResVie
 // Export: cudaCreateSurfaceObject. Optional.
 func (l *Lib) CreateSurfaceObject(pResDesc *ResourceDesc) (pSurfObject SurfaceObject, err error) {
 	scratch := bridge.NewScratch()
-	pSurfObjectC := bridge.Out[SurfaceObject](scratch)
+	pSurfObjectC := bridge.Cell[SurfaceObject](scratch)
 	err = l.Raw().CreateSurfaceObject(pSurfObjectC, pResDesc)
 	pSurfObject = *pSurfObjectC
 	scratch.Free()
@@ -3419,7 +3419,7 @@ func (l *Lib) GetSurfaceObjectResourceDesc(surfObject SurfaceObject) (pResDesc R
 // Export: cudaDriverGetVersion. Optional.
 func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 	scratch := bridge.NewScratch()
-	driverVersionC := bridge.Out[int32](scratch)
+	driverVersionC := bridge.Cell[int32](scratch)
 	err = l.Raw().DriverGetVersion(driverVersionC)
 	driverVersion = int(*driverVersionC)
 	scratch.Free()
@@ -3433,7 +3433,7 @@ func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 // Export: cudaRuntimeGetVersion. Optional.
 func (l *Lib) RuntimeGetVersion() (runtimeVersion int, err error) {
 	scratch := bridge.NewScratch()
-	runtimeVersionC := bridge.Out[int32](scratch)
+	runtimeVersionC := bridge.Cell[int32](scratch)
 	err = l.Raw().RuntimeGetVersion(runtimeVersionC)
 	runtimeVersion = int(*runtimeVersionC)
 	scratch.Free()
@@ -3449,7 +3449,7 @@ func (l *Lib) RuntimeGetVersion() (runtimeVersion int, err error) {
 // Export: cudaLogsRegisterCallback. Optional.
 func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message *byte, length uint64)) (installed *ffi.Callback, callbackOut LogsCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
-	callbackOutC := bridge.Out[LogsCallbackHandle](scratch)
+	callbackOutC := bridge.Cell[LogsCallbackHandle](scratch)
 	if callbackFunc != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 4, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			callbackFunc(bridge.Arg[LogLevel](in, 1), bridge.Arg[*byte](in, 2), bridge.Arg[uint64](in, 3))
@@ -3482,7 +3482,7 @@ func (l *Lib) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 // Export: cudaLogsCurrent. Optional.
 func (l *Lib) LogsCurrent(flags uint32) (iteratorOut LogIterator, err error) {
 	scratch := bridge.NewScratch()
-	iteratorOutC := bridge.Out[LogIterator](scratch)
+	iteratorOutC := bridge.Cell[LogIterator](scratch)
 	err = l.Raw().LogsCurrent(iteratorOutC, flags)
 	iteratorOut = *iteratorOutC
 	scratch.Free()
@@ -3526,7 +3526,7 @@ func (l *Lib) LogsDumpToMemory(iterator *LogIterator, flags uint32) (buffer []by
 // Export: cudaGraphCreate. Optional.
 func (l *Lib) GraphCreate(flags uint32) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphC := bridge.Out[Graph](scratch)
+	pGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphCreate(pGraphC, flags)
 	pGraph = *pGraphC
 	scratch.Free()
@@ -3541,7 +3541,7 @@ func (l *Lib) GraphCreate(flags uint32) (pGraph Graph, err error) {
 func (l *Lib) GraphAddKernelNode(graph Graph, pDependencies []GraphNode, pNodeParams *KernelNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddKernelNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3611,7 +3611,7 @@ func (l *Lib) GraphKernelNodeSetAttribute(hNode GraphNode, attr LaunchAttributeI
 func (l *Lib) GraphAddMemcpyNode(graph Graph, pDependencies []GraphNode, pCopyParams *Memcpy3DParms) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pCopyParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3635,7 +3635,7 @@ func (l *Lib) GraphAddMemcpyNodeToSymbol(graph Graph, pDependencies []GraphNode,
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeToSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), symbol, bridge.MemoryAddress(src), uint64(count), uint64(offset), kind)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3659,7 +3659,7 @@ func (l *Lib) GraphAddMemcpyNodeFromSymbol(graph Graph, pDependencies []GraphNod
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeFromSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), symbol, uint64(count), uint64(offset), kind)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3683,7 +3683,7 @@ func (l *Lib) GraphAddMemcpyNode1D(graph Graph, pDependencies []GraphNode, dst f
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode1D(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), bridge.MemoryAddress(src), uint64(count), kind)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3775,7 +3775,7 @@ func (l *Lib) GraphMemcpyNodeSetParams1D(node GraphNode, dst ffi.StableMemory, s
 func (l *Lib) GraphAddMemsetNode(graph Graph, pDependencies []GraphNode, pMemsetParams *MemsetParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemsetNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pMemsetParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3813,7 +3813,7 @@ func (l *Lib) GraphMemsetNodeSetParams(node GraphNode, pNodeParams *MemsetParams
 func (l *Lib) GraphAddHostNode(graph Graph, pDependencies []GraphNode, pNodeParams *HostNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddHostNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3851,7 +3851,7 @@ func (l *Lib) GraphHostNodeSetParams(node GraphNode, pNodeParams *HostNodeParams
 func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, childGraph Graph) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddChildGraphNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), childGraph)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3865,7 +3865,7 @@ func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, chi
 // Export: cudaGraphChildGraphNodeGetGraph. Optional.
 func (l *Lib) GraphChildGraphNodeGetGraph(node GraphNode) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphC := bridge.Out[Graph](scratch)
+	pGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphChildGraphNodeGetGraph(node, pGraphC)
 	pGraph = *pGraphC
 	scratch.Free()
@@ -3880,7 +3880,7 @@ func (l *Lib) GraphChildGraphNodeGetGraph(node GraphNode) (pGraph Graph, err err
 func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEmptyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies))
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3895,7 +3895,7 @@ func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphN
 func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEventRecordNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3909,7 +3909,7 @@ func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, ev
 // Export: cudaGraphEventRecordNodeGetEvent. Optional.
 func (l *Lib) GraphEventRecordNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	eventOutC := bridge.Out[Event](scratch)
+	eventOutC := bridge.Cell[Event](scratch)
 	err = l.Raw().GraphEventRecordNodeGetEvent(node, eventOutC)
 	eventOut = *eventOutC
 	scratch.Free()
@@ -3933,7 +3933,7 @@ func (l *Lib) GraphEventRecordNodeSetEvent(node GraphNode, event Event) error {
 func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEventWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -3947,7 +3947,7 @@ func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, even
 // Export: cudaGraphEventWaitNodeGetEvent. Optional.
 func (l *Lib) GraphEventWaitNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	eventOutC := bridge.Out[Event](scratch)
+	eventOutC := bridge.Cell[Event](scratch)
 	err = l.Raw().GraphEventWaitNodeGetEvent(node, eventOutC)
 	eventOut = *eventOutC
 	scratch.Free()
@@ -3971,7 +3971,7 @@ func (l *Lib) GraphEventWaitNodeSetEvent(node GraphNode, event Event) error {
 func (l *Lib) GraphAddExternalSemaphoresSignalNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreSignalNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresSignalNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -4009,7 +4009,7 @@ func (l *Lib) GraphExternalSemaphoresSignalNodeSetParams(hNode GraphNode, nodePa
 func (l *Lib) GraphAddExternalSemaphoresWaitNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreWaitNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -4047,7 +4047,7 @@ func (l *Lib) GraphExternalSemaphoresWaitNodeSetParams(hNode GraphNode, nodePara
 func (l *Lib) GraphAddMemAllocNode(graph Graph, pDependencies []GraphNode, nodeParams *MemAllocNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemAllocNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -4076,7 +4076,7 @@ func (l *Lib) GraphMemAllocNodeGetParams(node GraphNode) (paramsOut MemAllocNode
 func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, dptr DevicePtr) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemFreeNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), dptr)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -4090,7 +4090,7 @@ func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, dptr D
 // Export: cudaGraphMemFreeNodeGetParams. Optional.
 func (l *Lib) GraphMemFreeNodeGetParams(node GraphNode) (dptrOut DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	dptrOutC := bridge.Out[DevicePtr](scratch)
+	dptrOutC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().GraphMemFreeNodeGetParams(node, unsafe.Pointer(dptrOutC))
 	dptrOut = *dptrOutC
 	scratch.Free()
@@ -4119,7 +4119,7 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device int) (value uint64
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4136,7 +4136,7 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device int) (value uint64, e
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4154,7 +4154,7 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device int) (value ui
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4171,7 +4171,7 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemHigh(device int) (value uint6
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4213,7 +4213,7 @@ func (l *Lib) DeviceSetGraphMemAttributeReservedMemHigh(device int, value uint64
 // Export: cudaGraphClone. Optional.
 func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphCloneC := bridge.Out[Graph](scratch)
+	pGraphCloneC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphClone(pGraphCloneC, originalGraph)
 	pGraphClone = *pGraphCloneC
 	scratch.Free()
@@ -4227,7 +4227,7 @@ func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 // Export: cudaGraphNodeFindInClone. Optional.
 func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (pNode GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	pNodeC := bridge.Out[GraphNode](scratch)
+	pNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphNodeFindInClone(pNodeC, originalNode, clonedGraph)
 	pNode = *pNodeC
 	scratch.Free()
@@ -4241,7 +4241,7 @@ func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (p
 // Export: cudaGraphNodeGetType. Optional.
 func (l *Lib) GraphNodeGetType(node GraphNode) (pType GraphNodeType, err error) {
 	scratch := bridge.NewScratch()
-	pTypeC := bridge.Out[GraphNodeType](scratch)
+	pTypeC := bridge.Cell[GraphNodeType](scratch)
 	err = l.Raw().GraphNodeGetType(node, pTypeC)
 	pType = *pTypeC
 	scratch.Free()
@@ -4255,7 +4255,7 @@ func (l *Lib) GraphNodeGetType(node GraphNode) (pType GraphNodeType, err error) 
 // Export: cudaGraphNodeGetContainingGraph. Optional.
 func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	phGraphC := bridge.Out[Graph](scratch)
+	phGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphNodeGetContainingGraph(hNode, phGraphC)
 	phGraph = *phGraphC
 	scratch.Free()
@@ -4269,7 +4269,7 @@ func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err e
 // Export: cudaGraphNodeGetLocalId. Optional.
 func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 	scratch := bridge.NewScratch()
-	nodeIdC := bridge.Out[uint32](scratch)
+	nodeIdC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphNodeGetLocalId(hNode, nodeIdC)
 	nodeId = *nodeIdC
 	scratch.Free()
@@ -4283,7 +4283,7 @@ func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 // Export: cudaGraphNodeGetToolsId. Optional.
 func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err error) {
 	scratch := bridge.NewScratch()
-	toolsNodeIdC := bridge.Out[uint64](scratch)
+	toolsNodeIdC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphNodeGetToolsId(hNode, toolsNodeIdC)
 	toolsNodeId = *toolsNodeIdC
 	scratch.Free()
@@ -4297,7 +4297,7 @@ func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err erro
 // Export: cudaGraphGetId. Optional.
 func (l *Lib) GraphGetId(hGraph Graph) (graphID uint32, err error) {
 	scratch := bridge.NewScratch()
-	graphIDC := bridge.Out[uint32](scratch)
+	graphIDC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphGetId(hGraph, graphIDC)
 	graphID = *graphIDC
 	scratch.Free()
@@ -4311,7 +4311,7 @@ func (l *Lib) GraphGetId(hGraph Graph) (graphID uint32, err error) {
 // Export: cudaGraphExecGetId. Optional.
 func (l *Lib) GraphExecGetId(hGraphExec GraphExec) (graphID uint32, err error) {
 	scratch := bridge.NewScratch()
-	graphIDC := bridge.Out[uint32](scratch)
+	graphIDC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphExecGetId(hGraphExec, graphIDC)
 	graphID = *graphIDC
 	scratch.Free()
@@ -4477,7 +4477,7 @@ func (l *Lib) GraphDestroyNode(node GraphNode) error {
 // Export: cudaGraphInstantiate. Optional.
 func (l *Lib) GraphInstantiate(graph Graph, flags GraphInstantiateFlags) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	pGraphExecC := bridge.Out[GraphExec](scratch)
+	pGraphExecC := bridge.Cell[GraphExec](scratch)
 	err = l.Raw().GraphInstantiate(pGraphExecC, graph, uint64(flags))
 	pGraphExec = *pGraphExecC
 	scratch.Free()
@@ -4491,7 +4491,7 @@ func (l *Lib) GraphInstantiate(graph Graph, flags GraphInstantiateFlags) (pGraph
 // Export: cudaGraphInstantiateWithFlags. Optional.
 func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	pGraphExecC := bridge.Out[GraphExec](scratch)
+	pGraphExecC := bridge.Cell[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithFlags(pGraphExecC, graph, uint64(flags))
 	pGraphExec = *pGraphExecC
 	scratch.Free()
@@ -4505,7 +4505,7 @@ func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags
 // Export: cudaGraphInstantiateWithParams. Optional.
 func (l *Lib) GraphInstantiateWithParams(graph Graph, instantiateParams *GraphInstantiateParams) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	pGraphExecC := bridge.Out[GraphExec](scratch)
+	pGraphExecC := bridge.Cell[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithParams(pGraphExecC, graph, instantiateParams)
 	pGraphExec = *pGraphExecC
 	scratch.Free()
@@ -4519,7 +4519,7 @@ func (l *Lib) GraphInstantiateWithParams(graph Graph, instantiateParams *GraphIn
 // Export: cudaGraphExecGetFlags. Optional.
 func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint64](scratch)
+	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(graphExec, flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -4677,7 +4677,7 @@ func (l *Lib) GraphNodeSetEnabled(hGraphExec GraphExec, hNode GraphNode, isEnabl
 // Export: cudaGraphNodeGetEnabled. Optional.
 func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnabled uint32, err error) {
 	scratch := bridge.NewScratch()
-	isEnabledC := bridge.Out[uint32](scratch)
+	isEnabledC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphNodeGetEnabled(hGraphExec, hNode, isEnabledC)
 	isEnabled = *isEnabledC
 	scratch.Free()
@@ -4757,7 +4757,7 @@ func (l *Lib) GraphDebugDotPrint(graph Graph, path string, flags GraphDebugDotFl
 // Export: cudaUserObjectCreate. Optional.
 func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags UserObjectFlags) (objectOut UserObject, err error) {
 	scratch := bridge.NewScratch()
-	objectOutC := bridge.Out[UserObject](scratch)
+	objectOutC := bridge.Cell[UserObject](scratch)
 	var destroyC *ffi.Callback
 	if destroy != nil {
 		destroyC, err = bridge.NewCallback(bridge.Shape{Words: 1, Data: 1}, bridge.Once, 0, func(in *bridge.Incoming) uintptr {
@@ -4824,7 +4824,7 @@ func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, dependencyDat
 		}
 	}
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddNode(pGraphNodeC, graph, bridge.First(pDependencies), bridge.First(dependencyData), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -4870,7 +4870,7 @@ func (l *Lib) GraphExecNodeSetParams(graphExec GraphExec, node GraphNode, nodePa
 // Export: cudaGraphConditionalHandleCreate. Optional.
 func (l *Lib) GraphConditionalHandleCreate(graph Graph, defaultLaunchValue uint32, flags GraphConditionalHandleFlags) (pHandleOut GraphConditionalHandle, err error) {
 	scratch := bridge.NewScratch()
-	pHandleOutC := bridge.Out[GraphConditionalHandle](scratch)
+	pHandleOutC := bridge.Cell[GraphConditionalHandle](scratch)
 	err = l.Raw().GraphConditionalHandleCreate(pHandleOutC, graph, defaultLaunchValue, uint32(flags))
 	pHandleOut = *pHandleOutC
 	scratch.Free()
@@ -4884,7 +4884,7 @@ func (l *Lib) GraphConditionalHandleCreate(graph Graph, defaultLaunchValue uint3
 // Export: cudaGraphConditionalHandleCreate_v2. Optional.
 func (l *Lib) GraphConditionalHandleCreateV2(graph Graph, ctx ExecutionContext, defaultLaunchValue uint32, flags GraphConditionalHandleFlags) (pHandleOut GraphConditionalHandle, err error) {
 	scratch := bridge.NewScratch()
-	pHandleOutC := bridge.Out[GraphConditionalHandle](scratch)
+	pHandleOutC := bridge.Cell[GraphConditionalHandle](scratch)
 	err = l.Raw().GraphConditionalHandleCreateV2(pHandleOutC, graph, ctx, defaultLaunchValue, uint32(flags))
 	pHandleOut = *pHandleOutC
 	scratch.Free()
@@ -4903,7 +4903,7 @@ func (l *Lib) GetDriverEntryPoint(symbol string, flags GetDriverEntryPointFlags)
 		return funcPtr, driverStatus, err
 	}
 	scratch := bridge.NewScratch()
-	funcPtrC := bridge.Out[ffi.Ptr](scratch)
+	funcPtrC := bridge.Cell[ffi.Ptr](scratch)
 	driverStatusC := bridge.Out[DriverEntryPointQueryResult](scratch)
 	err = l.Raw().GetDriverEntryPoint(scratch.String(symbol), funcPtrC, uint64(flags), driverStatusC)
 	funcPtr = *funcPtrC
@@ -4922,7 +4922,7 @@ func (l *Lib) GetDriverEntryPointByVersion(symbol string, cudaVersion uint32, fl
 		return funcPtr, driverStatus, err
 	}
 	scratch := bridge.NewScratch()
-	funcPtrC := bridge.Out[ffi.Ptr](scratch)
+	funcPtrC := bridge.Cell[ffi.Ptr](scratch)
 	driverStatusC := bridge.Out[DriverEntryPointQueryResult](scratch)
 	err = l.Raw().GetDriverEntryPointByVersion(scratch.String(symbol), funcPtrC, cudaVersion, uint64(flags), driverStatusC)
 	funcPtr = *funcPtrC
@@ -4945,7 +4945,7 @@ func (l *Lib) LibraryLoadData(code []byte, jitOptions []JitOption, jitOptionsVal
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	libraryC := bridge.Out[Library](scratch)
+	libraryC := bridge.Cell[Library](scratch)
 	err = l.Raw().LibraryLoadData(libraryC, unsafe.Pointer(scratch.Image(code)), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), nil, nil, 0)
 	library = *libraryC
 	scratch.Free()
@@ -4976,7 +4976,7 @@ func (l *Lib) LibraryLoadFromFile(fileName string, jitOptions []JitOption, jitOp
 		return library, err
 	}
 	scratch := bridge.NewScratch()
-	libraryC := bridge.Out[Library](scratch)
+	libraryC := bridge.Cell[Library](scratch)
 	err = l.Raw().LibraryLoadFromFile(libraryC, scratch.String(fileName), bridge.First(jitOptions), bridge.First(jitOptionsValues), uint32(numJitOptions), bridge.First(libraryOptions), bridge.First(libraryOptionValues), uint32(numLibraryOptions))
 	library = *libraryC
 	scratch.Free()
@@ -5002,7 +5002,7 @@ func (l *Lib) LibraryGetKernel(library Library, name string) (pKernel Kernel, er
 		return pKernel, err
 	}
 	scratch := bridge.NewScratch()
-	pKernelC := bridge.Out[Kernel](scratch)
+	pKernelC := bridge.Cell[Kernel](scratch)
 	err = l.Raw().LibraryGetKernel(pKernelC, library, scratch.String(name))
 	pKernel = *pKernelC
 	scratch.Free()
@@ -5019,7 +5019,7 @@ func (l *Lib) LibraryGetGlobal(library Library, name string) (dptr DevicePtr, by
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetGlobal(dptrC, bytesC, library, scratch.String(name))
 	dptr = *dptrC
@@ -5038,7 +5038,7 @@ func (l *Lib) LibraryGetManaged(library Library, name string) (dptr DevicePtr, b
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().LibraryGetManaged(dptrC, bytesC, library, scratch.String(name))
 	dptr = *dptrC
@@ -5057,7 +5057,7 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 		return fptr, err
 	}
 	scratch := bridge.NewScratch()
-	fptrC := bridge.Out[ffi.Ptr](scratch)
+	fptrC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().LibraryGetUnifiedFunction(fptrC, library, scratch.String(symbol))
 	fptr = *fptrC
 	scratch.Free()
@@ -5071,7 +5071,7 @@ func (l *Lib) LibraryGetUnifiedFunction(library Library, symbol string) (fptr ff
 // Export: cudaLibraryGetKernelCount. Optional.
 func (l *Lib) LibraryGetKernelCount(lib Library) (count uint32, err error) {
 	scratch := bridge.NewScratch()
-	countC := bridge.Out[uint32](scratch)
+	countC := bridge.Cell[uint32](scratch)
 	err = l.Raw().LibraryGetKernelCount(countC, lib)
 	count = *countC
 	scratch.Free()
@@ -5180,7 +5180,7 @@ func (l *Lib) DevResourceGenerateDesc(resources []DevResource) (phDesc DevResour
 		return phDesc, err
 	}
 	scratch := bridge.NewScratch()
-	phDescC := bridge.Out[DevResourceDesc](scratch)
+	phDescC := bridge.Cell[DevResourceDesc](scratch)
 	err = l.Raw().DevResourceGenerateDesc(phDescC, bridge.First(resources), uint32(nbResources))
 	phDesc = *phDescC
 	scratch.Free()
@@ -5197,7 +5197,7 @@ func (l *Lib) GreenCtxCreate(desc DevResourceDesc, device int, flags uint32) (ph
 		return phCtx, err
 	}
 	scratch := bridge.NewScratch()
-	phCtxC := bridge.Out[ExecutionContext](scratch)
+	phCtxC := bridge.Cell[ExecutionContext](scratch)
 	err = l.Raw().GreenCtxCreate(phCtxC, desc, int32(device), flags)
 	phCtx = *phCtxC
 	scratch.Free()
@@ -5234,7 +5234,7 @@ func (l *Lib) ExecutionCtxGetDevResource(ctx ExecutionContext, typeArg DevResour
 // Export: cudaExecutionCtxGetDevice. Optional.
 func (l *Lib) ExecutionCtxGetDevice(ctx ExecutionContext) (device int, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().ExecutionCtxGetDevice(deviceC, ctx)
 	device = int(*deviceC)
 	scratch.Free()
@@ -5248,7 +5248,7 @@ func (l *Lib) ExecutionCtxGetDevice(ctx ExecutionContext) (device int, err error
 // Export: cudaExecutionCtxGetId. Optional.
 func (l *Lib) ExecutionCtxGetId(ctx ExecutionContext) (ctxId uint64, err error) {
 	scratch := bridge.NewScratch()
-	ctxIdC := bridge.Out[uint64](scratch)
+	ctxIdC := bridge.Cell[uint64](scratch)
 	err = l.Raw().ExecutionCtxGetId(ctx, ctxIdC)
 	ctxId = *ctxIdC
 	scratch.Free()
@@ -5265,7 +5265,7 @@ func (l *Lib) ExecutionCtxStreamCreate(ctx ExecutionContext, flags uint32, prior
 		return phStream, err
 	}
 	scratch := bridge.NewScratch()
-	phStreamC := bridge.Out[Stream](scratch)
+	phStreamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().ExecutionCtxStreamCreate(phStreamC, ctx, flags, int32(priority))
 	phStream = *phStreamC
 	scratch.Free()
@@ -5323,7 +5323,7 @@ func (l *Lib) DeviceGetExecutionCtx(device int) (ctx ExecutionContext, err error
 		return ctx, err
 	}
 	scratch := bridge.NewScratch()
-	ctxC := bridge.Out[ExecutionContext](scratch)
+	ctxC := bridge.Cell[ExecutionContext](scratch)
 	err = l.Raw().DeviceGetExecutionCtx(ctxC, int32(device))
 	ctx = *ctxC
 	scratch.Free()
@@ -5337,7 +5337,7 @@ func (l *Lib) DeviceGetExecutionCtx(device int) (ctx ExecutionContext, err error
 // Export: cudaGetFuncBySymbol. Optional.
 func (l *Lib) GetFuncBySymbol(symbolPtr ffi.Ptr) (functionPtr Function, err error) {
 	scratch := bridge.NewScratch()
-	functionPtrC := bridge.Out[Function](scratch)
+	functionPtrC := bridge.Cell[Function](scratch)
 	err = l.Raw().GetFuncBySymbol(functionPtrC, symbolPtr)
 	functionPtr = *functionPtrC
 	scratch.Free()
@@ -5351,7 +5351,7 @@ func (l *Lib) GetFuncBySymbol(symbolPtr ffi.Ptr) (functionPtr Function, err erro
 // Export: cudaGetKernel. Optional.
 func (l *Lib) GetKernel(entryFuncAddr ffi.Ptr) (kernelPtr Kernel, err error) {
 	scratch := bridge.NewScratch()
-	kernelPtrC := bridge.Out[Kernel](scratch)
+	kernelPtrC := bridge.Cell[Kernel](scratch)
 	err = l.Raw().GetKernel(kernelPtrC, entryFuncAddr)
 	kernelPtr = *kernelPtrC
 	scratch.Free()

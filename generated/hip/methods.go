@@ -40,7 +40,7 @@ func (l *Lib) Init(flags uint32) error {
 // Export: hipDriverGetVersion. Optional.
 func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 	scratch := bridge.NewScratch()
-	driverVersionC := bridge.Out[int32](scratch)
+	driverVersionC := bridge.Cell[int32](scratch)
 	err = l.Raw().DriverGetVersion(driverVersionC)
 	driverVersion = int(*driverVersionC)
 	scratch.Free()
@@ -54,7 +54,7 @@ func (l *Lib) DriverGetVersion() (driverVersion int, err error) {
 // Export: hipRuntimeGetVersion. Optional.
 func (l *Lib) RuntimeGetVersion() (runtimeVersion int, err error) {
 	scratch := bridge.NewScratch()
-	runtimeVersionC := bridge.Out[int32](scratch)
+	runtimeVersionC := bridge.Cell[int32](scratch)
 	err = l.Raw().RuntimeGetVersion(runtimeVersionC)
 	runtimeVersion = int(*runtimeVersionC)
 	scratch.Free()
@@ -71,7 +71,7 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[Device](scratch)
+	deviceC := bridge.Cell[Device](scratch)
 	err = l.Raw().DeviceGet(deviceC, int32(ordinal))
 	device = *deviceC
 	scratch.Free()
@@ -85,7 +85,7 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 // Export: hipDeviceComputeCapability. Optional.
 func (l *Lib) DeviceComputeCapability(device Device) (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	majorC := bridge.Out[int32](scratch)
+	majorC := bridge.Cell[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceComputeCapability(majorC, minorC, device)
 	major = int(*majorC)
@@ -135,7 +135,7 @@ func (l *Lib) DeviceGetP2PAttribute(attr DeviceP2PAttr, srcDevice int, dstDevice
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetP2PAttribute(valueC, attr, int32(srcDevice), int32(dstDevice))
 	value = int(*valueC)
 	scratch.Free()
@@ -169,7 +169,7 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (device int, err error) {
 		return device, err
 	}
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetByPCIBusId(deviceC, scratch.String(pciBusId))
 	device = int(*deviceC)
 	scratch.Free()
@@ -183,7 +183,7 @@ func (l *Lib) DeviceGetByPCIBusId(pciBusId string) (device int, err error) {
 // Export: hipDeviceTotalMem. Optional.
 func (l *Lib) DeviceTotalMem(device Device) (bytes int, err error) {
 	scratch := bridge.NewScratch()
-	bytesC := bridge.Out[uint64](scratch)
+	bytesC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceTotalMem(bytesC, device)
 	bytes, err = bridge.Int("hipDeviceTotalMem: bytes", *bytesC, err)
 	scratch.Free()
@@ -244,7 +244,7 @@ func (l *Lib) SetValidDevices(deviceArr []int32) error {
 // Export: hipGetDevice.
 func (l *Lib) GetDevice() (deviceId int, err error) {
 	scratch := bridge.NewScratch()
-	deviceIdC := bridge.Out[int32](scratch)
+	deviceIdC := bridge.Cell[int32](scratch)
 	err = l.Raw().GetDevice(deviceIdC)
 	deviceId = int(*deviceIdC)
 	scratch.Free()
@@ -258,7 +258,7 @@ func (l *Lib) GetDevice() (deviceId int, err error) {
 // Export: hipGetDeviceCount.
 func (l *Lib) GetDeviceCount() (count int, err error) {
 	scratch := bridge.NewScratch()
-	countC := bridge.Out[int32](scratch)
+	countC := bridge.Cell[int32](scratch)
 	err = l.Raw().GetDeviceCount(countC)
 	count = int(*countC)
 	scratch.Free()
@@ -275,7 +275,7 @@ func (l *Lib) DeviceGetAttribute(attr DeviceAttribute, deviceId int) (pi int, er
 		return pi, err
 	}
 	scratch := bridge.NewScratch()
-	piC := bridge.Out[int32](scratch)
+	piC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceGetAttribute(piC, attr, int32(deviceId))
 	pi = int(*piC)
 	scratch.Free()
@@ -292,7 +292,7 @@ func (l *Lib) DeviceGetDefaultMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().DeviceGetDefaultMemPool(memPoolC, int32(device))
 	memPool = *memPoolC
 	scratch.Free()
@@ -321,7 +321,7 @@ func (l *Lib) DeviceGetMemPool(device int) (memPool MemPool, err error) {
 		return memPool, err
 	}
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().DeviceGetMemPool(memPoolC, int32(device))
 	memPool = *memPoolC
 	scratch.Free()
@@ -378,7 +378,7 @@ func (l *Lib) DeviceSetCacheConfig(cacheConfig FuncCache) error {
 // Export: hipDeviceGetCacheConfig. Optional.
 func (l *Lib) DeviceGetCacheConfig() (cacheConfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	cacheConfigC := bridge.Out[FuncCache](scratch)
+	cacheConfigC := bridge.Cell[FuncCache](scratch)
 	err = l.Raw().DeviceGetCacheConfig(cacheConfigC)
 	cacheConfig = *cacheConfigC
 	scratch.Free()
@@ -392,7 +392,7 @@ func (l *Lib) DeviceGetCacheConfig() (cacheConfig FuncCache, err error) {
 // Export: hipDeviceGetLimit. Optional.
 func (l *Lib) DeviceGetLimit(limit Limit) (pValue int, err error) {
 	scratch := bridge.NewScratch()
-	pValueC := bridge.Out[uint64](scratch)
+	pValueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetLimit(pValueC, limit)
 	pValue, err = bridge.Int("hipDeviceGetLimit: pValue", *pValueC, err)
 	scratch.Free()
@@ -418,7 +418,7 @@ func (l *Lib) DeviceSetLimit(limit Limit, value int) error {
 // Export: hipDeviceGetSharedMemConfig. Optional.
 func (l *Lib) DeviceGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 	scratch := bridge.NewScratch()
-	pConfigC := bridge.Out[SharedMemConfig](scratch)
+	pConfigC := bridge.Cell[SharedMemConfig](scratch)
 	err = l.Raw().DeviceGetSharedMemConfig(pConfigC)
 	pConfig = *pConfigC
 	scratch.Free()
@@ -432,7 +432,7 @@ func (l *Lib) DeviceGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 // Export: hipGetDeviceFlags. Optional.
 func (l *Lib) GetDeviceFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GetDeviceFlags(flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -464,7 +464,7 @@ func (l *Lib) SetDeviceFlags(flags uint32) error {
 // Export: hipChooseDeviceR0000. Successor: [Raw.ChooseDevice]. Optional.
 func (l *Lib) ChooseDeviceR0000(prop *DevicePropR0000) (device int, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().ChooseDeviceR0000(deviceC, prop)
 	device = int(*deviceC)
 	scratch.Free()
@@ -478,7 +478,7 @@ func (l *Lib) ChooseDeviceR0000(prop *DevicePropR0000) (device int, err error) {
 // Export: hipChooseDeviceR0600. Optional.
 func (l *Lib) ChooseDevice(prop *DeviceProp) (device int, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().ChooseDevice(deviceC, prop)
 	device = int(*deviceC)
 	scratch.Free()
@@ -498,7 +498,7 @@ func (l *Lib) ExtGetLinkTypeAndHopCount(device1 int, device2 int) (linktype uint
 		return linktype, hopcount, err
 	}
 	scratch := bridge.NewScratch()
-	linktypeC := bridge.Out[uint32](scratch)
+	linktypeC := bridge.Cell[uint32](scratch)
 	hopcountC := bridge.Out[uint32](scratch)
 	err = l.Raw().ExtGetLinkTypeAndHopCount(int32(device1), int32(device2), linktypeC, hopcountC)
 	linktype = *linktypeC
@@ -528,7 +528,7 @@ func (l *Lib) IpcGetMemHandle(devPtr DevicePtr) (handle IpcMemHandle, err error)
 // Export: hipIpcOpenMemHandle. Optional.
 func (l *Lib) IpcOpenMemHandle(handle IpcMemHandle, flags uint32) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().IpcOpenMemHandle(devPtrC, handle, flags)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -565,7 +565,7 @@ func (l *Lib) IpcGetEventHandle(event Event) (handle IpcEventHandle, err error) 
 // Export: hipIpcOpenEventHandle. Optional.
 func (l *Lib) IpcOpenEventHandle(handle IpcEventHandle) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	eventC := bridge.Out[Event](scratch)
+	eventC := bridge.Cell[Event](scratch)
 	err = l.Raw().IpcOpenEventHandle(eventC, handle)
 	event = *eventC
 	scratch.Free()
@@ -664,7 +664,7 @@ func (l *Lib) DrvGetErrorName(hipError Error) (errorString string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	errorStringC := bridge.Out[*byte](scratch)
+	errorStringC := bridge.Cell[*byte](scratch)
 	err = l.Raw().DrvGetErrorName(hipError, errorStringC)
 	errorString = ffi.GoString(*errorStringC)
 	scratch.Free()
@@ -680,7 +680,7 @@ func (l *Lib) DrvGetErrorString(hipError Error) (errorString string, err error) 
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	errorStringC := bridge.Out[*byte](scratch)
+	errorStringC := bridge.Cell[*byte](scratch)
 	err = l.Raw().DrvGetErrorString(hipError, errorStringC)
 	errorString = ffi.GoString(*errorStringC)
 	scratch.Free()
@@ -694,7 +694,7 @@ func (l *Lib) DrvGetErrorString(hipError Error) (errorString string, err error) 
 // Export: hipStreamCreate.
 func (l *Lib) StreamCreate() (stream Stream, err error) {
 	scratch := bridge.NewScratch()
-	streamC := bridge.Out[Stream](scratch)
+	streamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreate(streamC)
 	stream = *streamC
 	scratch.Free()
@@ -708,7 +708,7 @@ func (l *Lib) StreamCreate() (stream Stream, err error) {
 // Export: hipStreamCreateWithFlags. Optional.
 func (l *Lib) StreamCreateWithFlags(flags uint32) (stream Stream, err error) {
 	scratch := bridge.NewScratch()
-	streamC := bridge.Out[Stream](scratch)
+	streamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreateWithFlags(streamC, flags)
 	stream = *streamC
 	scratch.Free()
@@ -725,7 +725,7 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (stream Strea
 		return stream, err
 	}
 	scratch := bridge.NewScratch()
-	streamC := bridge.Out[Stream](scratch)
+	streamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().StreamCreateWithPriority(streamC, flags, int32(priority))
 	stream = *streamC
 	scratch.Free()
@@ -739,7 +739,7 @@ func (l *Lib) StreamCreateWithPriority(flags uint32, priority int) (stream Strea
 // Export: hipDeviceGetStreamPriorityRange. Optional.
 func (l *Lib) DeviceGetStreamPriorityRange() (leastPriority int, greatestPriority int, err error) {
 	scratch := bridge.NewScratch()
-	leastPriorityC := bridge.Out[int32](scratch)
+	leastPriorityC := bridge.Cell[int32](scratch)
 	greatestPriorityC := bridge.Out[int32](scratch)
 	err = l.Raw().DeviceGetStreamPriorityRange(leastPriorityC, greatestPriorityC)
 	leastPriority = int(*leastPriorityC)
@@ -791,7 +791,7 @@ func (l *Lib) StreamWaitEvent(stream Stream, event Event, flags uint32) error {
 // Export: hipStreamGetFlags. Optional.
 func (l *Lib) StreamGetFlags(stream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().StreamGetFlags(stream, flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -805,7 +805,7 @@ func (l *Lib) StreamGetFlags(stream Stream) (flags uint32, err error) {
 // Export: hipStreamGetPriority. Optional.
 func (l *Lib) StreamGetPriority(stream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	priorityC := bridge.Out[int32](scratch)
+	priorityC := bridge.Cell[int32](scratch)
 	err = l.Raw().StreamGetPriority(stream, priorityC)
 	priority = int(*priorityC)
 	scratch.Free()
@@ -819,7 +819,7 @@ func (l *Lib) StreamGetPriority(stream Stream) (priority int, err error) {
 // Export: hipStreamGetDevice. Optional.
 func (l *Lib) StreamGetDevice(stream Stream) (device Device, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[Device](scratch)
+	deviceC := bridge.Cell[Device](scratch)
 	err = l.Raw().StreamGetDevice(stream, deviceC)
 	device = *deviceC
 	scratch.Free()
@@ -837,7 +837,7 @@ func (l *Lib) ExtStreamCreateWithCUMask(cuMask []uint32) (stream Stream, err err
 		return stream, err
 	}
 	scratch := bridge.NewScratch()
-	streamC := bridge.Out[Stream](scratch)
+	streamC := bridge.Cell[Stream](scratch)
 	err = l.Raw().ExtStreamCreateWithCUMask(streamC, uint32(cuMaskSize), bridge.First(cuMask))
 	stream = *streamC
 	scratch.Free()
@@ -939,7 +939,7 @@ func (l *Lib) StreamBatchMemOp(stream Stream, paramArray []StreamBatchMemOpParam
 func (l *Lib) GraphAddBatchMemOpNode(hGraph Graph, dependencies []GraphNode, nodeParams *BatchMemOpNodeParams) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddBatchMemOpNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), nodeParams)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -985,7 +985,7 @@ func (l *Lib) GraphExecBatchMemOpNodeSetParams(hGraphExec GraphExec, hNode Graph
 // Export: hipEventCreateWithFlags. Optional.
 func (l *Lib) EventCreateWithFlags(flags uint32) (event Event, err error) {
 	scratch := bridge.NewScratch()
-	eventC := bridge.Out[Event](scratch)
+	eventC := bridge.Cell[Event](scratch)
 	err = l.Raw().EventCreateWithFlags(eventC, flags)
 	event = *eventC
 	scratch.Free()
@@ -999,7 +999,7 @@ func (l *Lib) EventCreateWithFlags(flags uint32) (event Event, err error) {
 // Export: hipEventCreate. Optional.
 func (l *Lib) EventCreate() (event Event, err error) {
 	scratch := bridge.NewScratch()
-	eventC := bridge.Out[Event](scratch)
+	eventC := bridge.Cell[Event](scratch)
 	err = l.Raw().EventCreate(eventC)
 	event = *eventC
 	scratch.Free()
@@ -1049,7 +1049,7 @@ func (l *Lib) EventSynchronize(event Event) error {
 // Export: hipEventElapsedTime. Optional.
 func (l *Lib) EventElapsedTime(start Event, stop Event) (ms float32, err error) {
 	scratch := bridge.NewScratch()
-	msC := bridge.Out[float32](scratch)
+	msC := bridge.Cell[float32](scratch)
 	err = l.Raw().EventElapsedTime(msC, start, stop)
 	ms = *msC
 	scratch.Free()
@@ -1098,7 +1098,7 @@ func (l *Lib) PointerGetAttributes(ptr ffi.Memory) (attributes PointerAttributes
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemoryType](scratch)
+	dataC := bridge.Cell[MemoryType](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMemoryType), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1112,7 +1112,7 @@ func (l *Lib) PointerGetAttributeMemoryType(ptr DevicePtr) (data MemoryType, err
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[DevicePtr](scratch)
+	dataC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDevicePointer), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1126,7 +1126,7 @@ func (l *Lib) PointerGetAttributeDevicePointer(ptr DevicePtr) (data DevicePtr, e
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeHostPointer(ptr DevicePtr) (data ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[ffi.Ptr](scratch)
+	dataC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeHostPointer), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1140,7 +1140,7 @@ func (l *Lib) PointerGetAttributeHostPointer(ptr DevicePtr) (data ffi.Ptr, err e
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeSyncMemops), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1154,7 +1154,7 @@ func (l *Lib) PointerGetAttributeSyncMemops(ptr DevicePtr) (data uint32, err err
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint64](scratch)
+	dataC := bridge.Cell[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeBufferId), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1168,7 +1168,7 @@ func (l *Lib) PointerGetAttributeBufferId(ptr DevicePtr) (data uint64, err error
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data bool, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[bool](scratch)
+	dataC := bridge.Cell[bool](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeIsManaged), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1182,7 +1182,7 @@ func (l *Lib) PointerGetAttributeIsManaged(ptr DevicePtr) (data bool, err error)
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeDeviceOrdinal), ptr)
 	data = int(*dataC)
 	scratch.Free()
@@ -1196,7 +1196,7 @@ func (l *Lib) PointerGetAttributeDeviceOrdinal(ptr DevicePtr) (data int, err err
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[DevicePtr](scratch)
+	dataC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeStartAddr), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1210,7 +1210,7 @@ func (l *Lib) PointerGetAttributeRangeStartAddr(ptr DevicePtr) (data DevicePtr, 
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint64](scratch)
+	dataC := bridge.Cell[uint64](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeRangeSize), ptr)
 	data, err = bridge.Int("hipPointerGetAttribute: data", *dataC, err)
 	scratch.Free()
@@ -1224,7 +1224,7 @@ func (l *Lib) PointerGetAttributeRangeSize(ptr DevicePtr) (data int, err error) 
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data bool, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[bool](scratch)
+	dataC := bridge.Cell[bool](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeMapped), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1238,7 +1238,7 @@ func (l *Lib) PointerGetAttributeMapped(ptr DevicePtr) (data bool, err error) {
 // Export: hipPointerGetAttribute. Optional.
 func (l *Lib) PointerGetAttributeAccessFlags(ptr DevicePtr) (data uint32, err error) {
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[uint32](scratch)
+	dataC := bridge.Cell[uint32](scratch)
 	err = l.Raw().PointerGetAttribute(unsafe.Pointer(dataC), PointerAttribute(PointerAttributeAccessFlags), ptr)
 	data = *dataC
 	scratch.Free()
@@ -1268,7 +1268,7 @@ func (l *Lib) DrvPointerGetAttributes(attributes []PointerAttribute, data []ffi.
 // Export: hipImportExternalSemaphore. Optional.
 func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc) (extSemOut ExternalSemaphore, err error) {
 	scratch := bridge.NewScratch()
-	extSemOutC := bridge.Out[ExternalSemaphore](scratch)
+	extSemOutC := bridge.Cell[ExternalSemaphore](scratch)
 	err = l.Raw().ImportExternalSemaphore(extSemOutC, semHandleDesc)
 	extSemOut = *extSemOutC
 	scratch.Free()
@@ -1323,7 +1323,7 @@ func (l *Lib) DestroyExternalSemaphore(extSem ExternalSemaphore) error {
 // Export: hipImportExternalMemory. Optional.
 func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (extMemOut ExternalMemory, err error) {
 	scratch := bridge.NewScratch()
-	extMemOutC := bridge.Out[ExternalMemory](scratch)
+	extMemOutC := bridge.Cell[ExternalMemory](scratch)
 	err = l.Raw().ImportExternalMemory(extMemOutC, memHandleDesc)
 	extMemOut = *extMemOutC
 	scratch.Free()
@@ -1337,7 +1337,7 @@ func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (ext
 // Export: hipExternalMemoryGetMappedBuffer. Optional.
 func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().ExternalMemoryGetMappedBuffer(devPtrC, extMem, bufferDesc)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1360,7 +1360,7 @@ func (l *Lib) DestroyExternalMemory(extMem ExternalMemory) error {
 // Export: hipExternalMemoryGetMappedMipmappedArray. Optional.
 func (l *Lib) ExternalMemoryGetMappedMipmappedArray(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) (mipmap MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	mipmapC := bridge.Out[MipmappedArray](scratch)
+	mipmapC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().ExternalMemoryGetMappedMipmappedArray(mipmapC, extMem, mipmapDesc)
 	mipmap = *mipmapC
 	scratch.Free()
@@ -1377,7 +1377,7 @@ func (l *Lib) Malloc(size int) (ptr DevicePtr, err error) {
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().Malloc(ptrC, uint64(size))
 	ptr = *ptrC
 	scratch.Free()
@@ -1394,7 +1394,7 @@ func (l *Lib) ExtMallocWithFlags(sizeBytes int, flags uint32) (ptr DevicePtr, er
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().ExtMallocWithFlags(ptrC, uint64(sizeBytes), flags)
 	ptr = *ptrC
 	scratch.Free()
@@ -1466,7 +1466,7 @@ func (l *Lib) MallocManaged(size int, flags uint32) (devPtr DevicePtr, err error
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MallocManaged(devPtrC, uint64(size), flags)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1513,7 +1513,7 @@ func (l *Lib) MemRangeGetAttributeReadMostly(devPtr DevicePtr, count int) (data 
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeReadMostly), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -1530,7 +1530,7 @@ func (l *Lib) MemRangeGetAttributePreferredLocation(devPtr DevicePtr, count int)
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributePreferredLocation), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -1565,7 +1565,7 @@ func (l *Lib) MemRangeGetAttributeLastPrefetchLocation(devPtr DevicePtr, count i
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[int32](scratch)
+	dataC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeLastPrefetchLocation), devPtr, uint64(count))
 	data = int(*dataC)
 	scratch.Free()
@@ -1582,7 +1582,7 @@ func (l *Lib) MemRangeGetAttributeCoherencyMode(devPtr DevicePtr, count int) (da
 		return data, err
 	}
 	scratch := bridge.NewScratch()
-	dataC := bridge.Out[MemRangeCoherencyMode](scratch)
+	dataC := bridge.Cell[MemRangeCoherencyMode](scratch)
 	err = l.Raw().MemRangeGetAttribute(unsafe.Pointer(dataC), 4, MemRangeAttribute(MemRangeAttributeCoherencyMode), devPtr, uint64(count))
 	data = *dataC
 	scratch.Free()
@@ -1611,7 +1611,7 @@ func (l *Lib) MallocAsync(size int, stream Stream) (devPtr DevicePtr, err error)
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MallocAsync(devPtrC, uint64(size), stream)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1715,7 +1715,7 @@ func (l *Lib) MemPoolSetAttributeUsedMemHigh(memPool MemPool, value uint64) erro
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -1729,7 +1729,7 @@ func (l *Lib) MemPoolGetAttributeReuseFollowEventDependencies(memPool MemPool) (
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -1744,7 +1744,7 @@ func (l *Lib) MemPoolGetAttributeReuseAllowOpportunistic(memPool MemPool) (value
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -1758,7 +1758,7 @@ func (l *Lib) MemPoolGetAttributeReuseAllowInternalDependencies(memPool MemPool)
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReleaseThreshold), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1772,7 +1772,7 @@ func (l *Lib) MemPoolGetAttributeReleaseThreshold(memPool MemPool) (value uint64
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1786,7 +1786,7 @@ func (l *Lib) MemPoolGetAttributeReservedMemCurrent(memPool MemPool) (value uint
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrReservedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1800,7 +1800,7 @@ func (l *Lib) MemPoolGetAttributeReservedMemHigh(memPool MemPool) (value uint64,
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1814,7 +1814,7 @@ func (l *Lib) MemPoolGetAttributeUsedMemCurrent(memPool MemPool) (value uint64, 
 // Export: hipMemPoolGetAttribute. Optional.
 func (l *Lib) MemPoolGetAttributeUsedMemHigh(memPool MemPool) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPoolGetAttribute(memPool, MemPoolAttr(MemPoolAttrUsedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1838,7 +1838,7 @@ func (l *Lib) MemPoolSetAccess(memPool MemPool, descList []MemAccessDesc) error 
 // Export: hipMemPoolGetAccess. Optional.
 func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[MemAccessFlags](scratch)
+	flagsC := bridge.Cell[MemAccessFlags](scratch)
 	err = l.Raw().MemPoolGetAccess(flagsC, memPool, location)
 	flags = *flagsC
 	scratch.Free()
@@ -1852,7 +1852,7 @@ func (l *Lib) MemPoolGetAccess(memPool MemPool, location *MemLocation) (flags Me
 // Export: hipMemPoolCreate. Optional.
 func (l *Lib) MemPoolCreate(poolProps *MemPoolProps) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().MemPoolCreate(memPoolC, poolProps)
 	memPool = *memPoolC
 	scratch.Free()
@@ -1878,7 +1878,7 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (dev
 		return devPtr, err
 	}
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MallocFromPoolAsync(devPtrC, uint64(size), memPool, stream)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1893,7 +1893,7 @@ func (l *Lib) MallocFromPoolAsync(size int, memPool MemPool, stream Stream) (dev
 // Export: hipMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(memPool MemPool, flags uint32) (sharedHandle int, err error) {
 	scratch := bridge.NewScratch()
-	sharedHandleC := bridge.Out[int32](scratch)
+	sharedHandleC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(sharedHandleC), memPool, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
 	sharedHandle = int(*sharedHandleC)
 	scratch.Free()
@@ -1907,7 +1907,7 @@ func (l *Lib) MemPoolExportToShareableHandlePosixFileDescriptor(memPool MemPool,
 // Export: hipMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32) (sharedHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	sharedHandleC := bridge.Out[ffi.Ptr](scratch)
+	sharedHandleC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(sharedHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32), flags)
 	sharedHandle = *sharedHandleC
 	scratch.Free()
@@ -1921,7 +1921,7 @@ func (l *Lib) MemPoolExportToShareableHandleWin32(memPool MemPool, flags uint32)
 // Export: hipMemPoolExportToShareableHandle. Optional.
 func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(memPool MemPool, flags uint32) (sharedHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	sharedHandleC := bridge.Out[ffi.Ptr](scratch)
+	sharedHandleC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().MemPoolExportToShareableHandle(unsafe.Pointer(sharedHandleC), memPool, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
 	sharedHandle = *sharedHandleC
 	scratch.Free()
@@ -1935,7 +1935,7 @@ func (l *Lib) MemPoolExportToShareableHandleWin32Kmt(memPool MemPool, flags uint
 // Export: hipMemPoolImportFromShareableHandle. Optional.
 func (l *Lib) MemPoolImportFromShareableHandle(sharedHandle ffi.Ptr, handleType MemAllocationHandleType, flags uint32) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
-	memPoolC := bridge.Out[MemPool](scratch)
+	memPoolC := bridge.Cell[MemPool](scratch)
 	err = l.Raw().MemPoolImportFromShareableHandle(memPoolC, sharedHandle, handleType, flags)
 	memPool = *memPoolC
 	scratch.Free()
@@ -1963,7 +1963,7 @@ func (l *Lib) MemPoolExportPointer(devPtr DevicePtr) (exportData MemPoolPtrExpor
 // Export: hipMemPoolImportPointer. Optional.
 func (l *Lib) MemPoolImportPointer(memPool MemPool, exportData *MemPoolPtrExportData) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemPoolImportPointer(devPtrC, memPool, exportData)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -1994,7 +1994,7 @@ func (l *Lib) HostAlloc(size int, flags uint32) (ptr ffi.HostMemory, err error) 
 // Export: hipHostGetDevicePointer. Optional.
 func (l *Lib) HostGetDevicePointer(hstPtr ffi.HostMemory, flags uint32) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().HostGetDevicePointer(devPtrC, bridge.Pointer(uintptr(hstPtr.Ptr())), flags)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -2008,7 +2008,7 @@ func (l *Lib) HostGetDevicePointer(hstPtr ffi.HostMemory, flags uint32) (devPtr 
 // Export: hipHostGetFlags. Optional.
 func (l *Lib) HostGetFlags(hostPtr ffi.HostMemory) (flagsPtr uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsPtrC := bridge.Out[uint32](scratch)
+	flagsPtrC := bridge.Cell[uint32](scratch)
 	err = l.Raw().HostGetFlags(flagsPtrC, bridge.Pointer(uintptr(hostPtr.Ptr())))
 	flagsPtr = *flagsPtrC
 	scratch.Free()
@@ -2047,7 +2047,7 @@ func (l *Lib) MallocPitch(width int, height int) (ptr DevicePtr, pitch int, err 
 		return ptr, pitch, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	pitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MallocPitch(ptrC, pitchC, uint64(width), uint64(height))
 	ptr = *ptrC
@@ -2069,7 +2069,7 @@ func (l *Lib) MemAllocPitch(widthInBytes int, height int, elementSizeBytes uint3
 		return dptr, pitch, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	pitchC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemAllocPitch(dptrC, pitchC, uint64(widthInBytes), uint64(height), elementSizeBytes)
 	dptr = *dptrC
@@ -2291,7 +2291,7 @@ func (l *Lib) ModuleGetGlobal(hmod Module, name string) (dptr DevicePtr, bytes i
 		return dptr, bytes, err
 	}
 	scratch := bridge.NewScratch()
-	dptrC := bridge.Out[DevicePtr](scratch)
+	dptrC := bridge.Cell[DevicePtr](scratch)
 	bytesC := bridge.Out[uint64](scratch)
 	err = l.Raw().ModuleGetGlobal(dptrC, bytesC, hmod, scratch.String(name))
 	dptr = *dptrC
@@ -2307,7 +2307,7 @@ func (l *Lib) ModuleGetGlobal(hmod Module, name string) (dptr DevicePtr, bytes i
 // Export: hipGetSymbolAddress. Optional.
 func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().GetSymbolAddress(devPtrC, symbol)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -2321,7 +2321,7 @@ func (l *Lib) GetSymbolAddress(symbol ffi.Ptr) (devPtr DevicePtr, err error) {
 // Export: hipGetSymbolSize. Optional.
 func (l *Lib) GetSymbolSize(symbol ffi.Ptr) (size int, err error) {
 	scratch := bridge.NewScratch()
-	sizeC := bridge.Out[uint64](scratch)
+	sizeC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetSymbolSize(sizeC, symbol)
 	size, err = bridge.Int("hipGetSymbolSize: size", *sizeC, err)
 	scratch.Free()
@@ -2341,7 +2341,7 @@ func (l *Lib) GetProcAddress(symbol string, hipVersion int, flags uint64) (pfn f
 		return pfn, symbolStatus, err
 	}
 	scratch := bridge.NewScratch()
-	pfnC := bridge.Out[ffi.Ptr](scratch)
+	pfnC := bridge.Cell[ffi.Ptr](scratch)
 	symbolStatusC := bridge.Out[DriverProcAddressQueryResult](scratch)
 	err = l.Raw().GetProcAddress(scratch.String(symbol), pfnC, int32(hipVersion), flags, symbolStatusC)
 	pfn = *pfnC
@@ -2623,7 +2623,7 @@ func (l *Lib) Memset3DAsync(pitchedDevPtr PitchedPtr, value int, extent Extent, 
 // Export: hipMemGetInfo. Optional.
 func (l *Lib) MemGetInfo() (free int, total int, err error) {
 	scratch := bridge.NewScratch()
-	freeC := bridge.Out[uint64](scratch)
+	freeC := bridge.Cell[uint64](scratch)
 	totalC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetInfo(freeC, totalC)
 	free, err = bridge.Int("hipMemGetInfo: free", *freeC, err)
@@ -2639,7 +2639,7 @@ func (l *Lib) MemGetInfo() (free int, total int, err error) {
 // Export: hipMemPtrGetInfo. Optional.
 func (l *Lib) MemPtrGetInfo(ptr DevicePtr) (size int, err error) {
 	scratch := bridge.NewScratch()
-	sizeC := bridge.Out[uint64](scratch)
+	sizeC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemPtrGetInfo(ptr, sizeC)
 	size, err = bridge.Int("hipMemPtrGetInfo: size", *sizeC, err)
 	scratch.Free()
@@ -2659,7 +2659,7 @@ func (l *Lib) MallocArray(desc *ChannelFormatDesc, width int, height int, flags 
 		return array, err
 	}
 	scratch := bridge.NewScratch()
-	arrayC := bridge.Out[Array](scratch)
+	arrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().MallocArray(arrayC, desc, uint64(width), uint64(height), flags)
 	array = *arrayC
 	scratch.Free()
@@ -2673,7 +2673,7 @@ func (l *Lib) MallocArray(desc *ChannelFormatDesc, width int, height int, flags 
 // Export: hipArrayCreate. Optional.
 func (l *Lib) ArrayCreate(pAllocateArray *ArrayDescriptor) (pHandle Array, err error) {
 	scratch := bridge.NewScratch()
-	pHandleC := bridge.Out[Array](scratch)
+	pHandleC := bridge.Cell[Array](scratch)
 	err = l.Raw().ArrayCreate(pHandleC, pAllocateArray)
 	pHandle = *pHandleC
 	scratch.Free()
@@ -2696,7 +2696,7 @@ func (l *Lib) ArrayDestroy(array Array) error {
 // Export: hipArray3DCreate. Optional.
 func (l *Lib) Array3DCreate(pAllocateArray *Array3DDescriptor) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	arrayC := bridge.Out[Array](scratch)
+	arrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().Array3DCreate(arrayC, pAllocateArray)
 	array = *arrayC
 	scratch.Free()
@@ -2733,7 +2733,7 @@ func (l *Lib) FreeArray(array Array) error {
 // Export: hipMalloc3DArray. Optional.
 func (l *Lib) Malloc3DArray(desc *ChannelFormatDesc, extent Extent, flags uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	arrayC := bridge.Out[Array](scratch)
+	arrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().Malloc3DArray(arrayC, desc, extent, flags)
 	array = *arrayC
 	scratch.Free()
@@ -2749,7 +2749,7 @@ func (l *Lib) ArrayGetInfo(array Array) (desc ChannelFormatDesc, extent Extent, 
 	scratch := bridge.NewScratch()
 	descC := bridge.Out[ChannelFormatDesc](scratch)
 	extentC := bridge.Out[Extent](scratch)
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ArrayGetInfo(descC, extentC, flagsC, array)
 	desc = *descC
 	extent = *extentC
@@ -3120,7 +3120,7 @@ func (l *Lib) DeviceCanAccessPeer(deviceId int, peerDeviceId int) (canAccessPeer
 		return canAccessPeer, err
 	}
 	scratch := bridge.NewScratch()
-	canAccessPeerC := bridge.Out[int32](scratch)
+	canAccessPeerC := bridge.Cell[int32](scratch)
 	err = l.Raw().DeviceCanAccessPeer(canAccessPeerC, int32(deviceId), int32(peerDeviceId))
 	canAccessPeer = int(*canAccessPeerC)
 	scratch.Free()
@@ -3158,7 +3158,7 @@ func (l *Lib) DeviceDisablePeerAccess(peerDeviceId int) error {
 // Export: hipMemGetAddressRange. Optional.
 func (l *Lib) MemGetAddressRange(dptr DevicePtr) (pbase DevicePtr, psize int, err error) {
 	scratch := bridge.NewScratch()
-	pbaseC := bridge.Out[DevicePtr](scratch)
+	pbaseC := bridge.Cell[DevicePtr](scratch)
 	psizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().MemGetAddressRange(pbaseC, psizeC, dptr)
 	pbase = *pbaseC
@@ -3214,7 +3214,7 @@ func (l *Lib) MemcpyPeerAsync(dst DevicePtr, dstDeviceId int, src DevicePtr, src
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxCreate(flags uint32, device Device) (ctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	ctxC := bridge.Out[Ctx](scratch)
+	ctxC := bridge.Cell[Ctx](scratch)
 	err = l.Raw().CtxCreate(ctxC, flags, device)
 	ctx = *ctxC
 	scratch.Free()
@@ -3245,7 +3245,7 @@ func (l *Lib) CtxDestroy(ctx Ctx) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxPopCurrent() (ctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	ctxC := bridge.Out[Ctx](scratch)
+	ctxC := bridge.Cell[Ctx](scratch)
 	err = l.Raw().CtxPopCurrent(ctxC)
 	ctx = *ctxC
 	scratch.Free()
@@ -3287,7 +3287,7 @@ func (l *Lib) CtxSetCurrent(ctx Ctx) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetCurrent() (ctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	ctxC := bridge.Out[Ctx](scratch)
+	ctxC := bridge.Cell[Ctx](scratch)
 	err = l.Raw().CtxGetCurrent(ctxC)
 	ctx = *ctxC
 	scratch.Free()
@@ -3303,7 +3303,7 @@ func (l *Lib) CtxGetCurrent() (ctx Ctx, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetDevice() (device Device, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[Device](scratch)
+	deviceC := bridge.Cell[Device](scratch)
 	err = l.Raw().CtxGetDevice(deviceC)
 	device = *deviceC
 	scratch.Free()
@@ -3319,7 +3319,7 @@ func (l *Lib) CtxGetDevice() (device Device, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetApiVersion(ctx Ctx) (apiVersion int, err error) {
 	scratch := bridge.NewScratch()
-	apiVersionC := bridge.Out[int32](scratch)
+	apiVersionC := bridge.Cell[int32](scratch)
 	err = l.Raw().CtxGetApiVersion(ctx, apiVersionC)
 	apiVersion = int(*apiVersionC)
 	scratch.Free()
@@ -3335,7 +3335,7 @@ func (l *Lib) CtxGetApiVersion(ctx Ctx) (apiVersion int, err error) {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetCacheConfig() (cacheConfig FuncCache, err error) {
 	scratch := bridge.NewScratch()
-	cacheConfigC := bridge.Out[FuncCache](scratch)
+	cacheConfigC := bridge.Cell[FuncCache](scratch)
 	err = l.Raw().CtxGetCacheConfig(cacheConfigC)
 	cacheConfig = *cacheConfigC
 	scratch.Free()
@@ -3373,7 +3373,7 @@ func (l *Lib) CtxSetSharedMemConfig(config SharedMemConfig) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetSharedMemConfig() (pConfig SharedMemConfig, err error) {
 	scratch := bridge.NewScratch()
-	pConfigC := bridge.Out[SharedMemConfig](scratch)
+	pConfigC := bridge.Cell[SharedMemConfig](scratch)
 	err = l.Raw().CtxGetSharedMemConfig(pConfigC)
 	pConfig = *pConfigC
 	scratch.Free()
@@ -3400,7 +3400,7 @@ func (l *Lib) CtxSynchronize() error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetFlags() (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CtxGetFlags(flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -3438,7 +3438,7 @@ func (l *Lib) CtxDisablePeerAccess(peerCtx Ctx) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DevicePrimaryCtxGetState(dev Device) (flags uint32, active int, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	activeC := bridge.Out[int32](scratch)
 	err = l.Raw().DevicePrimaryCtxGetState(dev, flagsC, activeC)
 	flags = *flagsC
@@ -3467,7 +3467,7 @@ func (l *Lib) DevicePrimaryCtxRelease(dev Device) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) DevicePrimaryCtxRetain(dev Device) (pctx Ctx, err error) {
 	scratch := bridge.NewScratch()
-	pctxC := bridge.Out[Ctx](scratch)
+	pctxC := bridge.Cell[Ctx](scratch)
 	err = l.Raw().DevicePrimaryCtxRetain(pctxC, dev)
 	pctx = *pctxC
 	scratch.Free()
@@ -3506,7 +3506,7 @@ func (l *Lib) ModuleLoad(fname string) (module Module, err error) {
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	moduleC := bridge.Out[Module](scratch)
+	moduleC := bridge.Cell[Module](scratch)
 	err = l.Raw().ModuleLoad(moduleC, scratch.String(fname))
 	module = *moduleC
 	scratch.Free()
@@ -3532,7 +3532,7 @@ func (l *Lib) ModuleGetFunction(module Module, kname string) (function Function,
 		return function, err
 	}
 	scratch := bridge.NewScratch()
-	functionC := bridge.Out[Function](scratch)
+	functionC := bridge.Cell[Function](scratch)
 	err = l.Raw().ModuleGetFunction(functionC, module, scratch.String(kname))
 	function = *functionC
 	scratch.Free()
@@ -3560,7 +3560,7 @@ func (l *Lib) FuncGetAttributes(funcArg ffi.Ptr) (attr FuncAttributes, err error
 // Export: hipFuncGetAttribute. Optional.
 func (l *Lib) FuncGetAttribute(attrib FunctionAttribute, hfunc Function) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().FuncGetAttribute(valueC, attrib, hfunc)
 	value = int(*valueC)
 	scratch.Free()
@@ -3574,7 +3574,7 @@ func (l *Lib) FuncGetAttribute(attrib FunctionAttribute, hfunc Function) (value 
 // Export: hipGetFuncBySymbol. Optional.
 func (l *Lib) GetFuncBySymbol(symbolPtr ffi.Ptr) (functionPtr Function, err error) {
 	scratch := bridge.NewScratch()
-	functionPtrC := bridge.Out[Function](scratch)
+	functionPtrC := bridge.Cell[Function](scratch)
 	err = l.Raw().GetFuncBySymbol(functionPtrC, symbolPtr)
 	functionPtr = *functionPtrC
 	scratch.Free()
@@ -3591,7 +3591,7 @@ func (l *Lib) ModuleGetTexRef(hmod Module, name string) (texRef *TextureReferenc
 		return texRef, err
 	}
 	scratch := bridge.NewScratch()
-	texRefC := bridge.Out[*TextureReference](scratch)
+	texRefC := bridge.Cell[*TextureReference](scratch)
 	err = l.Raw().ModuleGetTexRef(texRefC, hmod, scratch.String(name))
 	texRef = *texRefC
 	scratch.Free()
@@ -3605,7 +3605,7 @@ func (l *Lib) ModuleGetTexRef(hmod Module, name string) (texRef *TextureReferenc
 // Export: hipModuleLoadData.
 func (l *Lib) ModuleLoadData(image []byte) (module Module, err error) {
 	scratch := bridge.NewScratch()
-	moduleC := bridge.Out[Module](scratch)
+	moduleC := bridge.Cell[Module](scratch)
 	err = l.Raw().ModuleLoadData(moduleC, unsafe.Pointer(scratch.Image(image)))
 	module = *moduleC
 	scratch.Free()
@@ -3626,7 +3626,7 @@ func (l *Lib) ModuleLoadDataEx(image []byte, options []JitOption, optionValues [
 		return module, err
 	}
 	scratch := bridge.NewScratch()
-	moduleC := bridge.Out[Module](scratch)
+	moduleC := bridge.Cell[Module](scratch)
 	err = l.Raw().ModuleLoadDataEx(moduleC, unsafe.Pointer(scratch.Image(image)), uint32(numOptions), bridge.First(options), bridge.First(optionValues))
 	module = *moduleC
 	scratch.Free()
@@ -3707,7 +3707,7 @@ func (l *Lib) LinkCreate(options []JitOption, optionValues []ffi.Ptr) (stateOut 
 		return stateOut, err
 	}
 	scratch := bridge.NewScratch()
-	stateOutC := bridge.Out[LinkState](scratch)
+	stateOutC := bridge.Cell[LinkState](scratch)
 	err = l.Raw().LinkCreate(uint32(numOptions), bridge.First(options), bridge.First(optionValues), stateOutC)
 	stateOut = *stateOutC
 	scratch.Free()
@@ -3802,7 +3802,7 @@ func (l *Lib) ModuleOccupancyMaxPotentialBlockSize(f Function, dynSharedMemPerBl
 		return gridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	gridSizeC := bridge.Out[int32](scratch)
+	gridSizeC := bridge.Cell[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxPotentialBlockSize(gridSizeC, blockSizeC, f, uint64(dynSharedMemPerBlk), int32(blockSizeLimit))
 	gridSize = int(*gridSizeC)
@@ -3824,7 +3824,7 @@ func (l *Lib) ModuleOccupancyMaxPotentialBlockSizeWithFlags(f Function, dynShare
 		return gridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	gridSizeC := bridge.Out[int32](scratch)
+	gridSizeC := bridge.Cell[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxPotentialBlockSizeWithFlags(gridSizeC, blockSizeC, f, uint64(dynSharedMemPerBlk), int32(blockSizeLimit), flags)
 	gridSize = int(*gridSizeC)
@@ -3846,7 +3846,7 @@ func (l *Lib) ModuleOccupancyMaxActiveBlocksPerMultiprocessor(f Function, blockS
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk))
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -3867,7 +3867,7 @@ func (l *Lib) ModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(f Functio
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().ModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk), flags)
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -3887,7 +3887,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessor(f ffi.Ptr, blockSize int
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessor(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk))
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -3907,7 +3907,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(f ffi.Ptr, bloc
 		return numBlocks, err
 	}
 	scratch := bridge.NewScratch()
-	numBlocksC := bridge.Out[int32](scratch)
+	numBlocksC := bridge.Cell[int32](scratch)
 	err = l.Raw().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocksC, f, int32(blockSize), uint64(dynSharedMemPerBlk), flags)
 	numBlocks = int(*numBlocksC)
 	scratch.Free()
@@ -3927,7 +3927,7 @@ func (l *Lib) OccupancyMaxPotentialBlockSize(f ffi.Ptr, dynSharedMemPerBlk int, 
 		return gridSize, blockSize, err
 	}
 	scratch := bridge.NewScratch()
-	gridSizeC := bridge.Out[int32](scratch)
+	gridSizeC := bridge.Cell[int32](scratch)
 	blockSizeC := bridge.Out[int32](scratch)
 	err = l.Raw().OccupancyMaxPotentialBlockSize(gridSizeC, blockSizeC, f, uint64(dynSharedMemPerBlk), int32(blockSizeLimit))
 	gridSize = int(*gridSizeC)
@@ -4057,7 +4057,7 @@ func (l *Lib) ExtLaunchKernel(functionAddress ffi.Ptr, numBlocks Dim3, dimBlocks
 // Export: hipCreateTextureObject. Optional.
 func (l *Lib) CreateTextureObject(pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) (pTexObject TextureObject, err error) {
 	scratch := bridge.NewScratch()
-	pTexObjectC := bridge.Out[TextureObject](scratch)
+	pTexObjectC := bridge.Cell[TextureObject](scratch)
 	err = l.Raw().CreateTextureObject(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
 	pTexObject = *pTexObjectC
 	scratch.Free()
@@ -4136,7 +4136,7 @@ func (l *Lib) GetTextureObjectTextureDesc(textureObject TextureObject) (pTexDesc
 // Export: hipTexObjectCreate. Optional.
 func (l *Lib) TexObjectCreate(pResDesc *DrvResourceDesc, pTexDesc *DrvTextureDesc, pResViewDesc *DrvResourceViewDesc) (pTexObject TextureObject, err error) {
 	scratch := bridge.NewScratch()
-	pTexObjectC := bridge.Out[TextureObject](scratch)
+	pTexObjectC := bridge.Cell[TextureObject](scratch)
 	err = l.Raw().TexObjectCreate(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
 	pTexObject = *pTexObjectC
 	scratch.Free()
@@ -4201,7 +4201,7 @@ func (l *Lib) TexObjectGetTextureDesc(texObject TextureObject) (pTexDesc DrvText
 // Export: hipMallocMipmappedArray. Optional.
 func (l *Lib) MallocMipmappedArray(desc *ChannelFormatDesc, extent Extent, numLevels uint32, flags uint32) (mipmappedArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	mipmappedArrayC := bridge.Out[MipmappedArray](scratch)
+	mipmappedArrayC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().MallocMipmappedArray(mipmappedArrayC, desc, extent, numLevels, flags)
 	mipmappedArray = *mipmappedArrayC
 	scratch.Free()
@@ -4224,7 +4224,7 @@ func (l *Lib) FreeMipmappedArray(mipmappedArray MipmappedArray) error {
 // Export: hipGetMipmappedArrayLevel. Optional.
 func (l *Lib) GetMipmappedArrayLevel(mipmappedArray MipmappedArray, level uint32) (levelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	levelArrayC := bridge.Out[Array](scratch)
+	levelArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().GetMipmappedArrayLevel(levelArrayC, mipmappedArray, level)
 	levelArray = *levelArrayC
 	scratch.Free()
@@ -4238,7 +4238,7 @@ func (l *Lib) GetMipmappedArrayLevel(mipmappedArray MipmappedArray, level uint32
 // Export: hipMipmappedArrayCreate. Optional.
 func (l *Lib) MipmappedArrayCreate(pMipmappedArrayDesc *Array3DDescriptor, numMipmapLevels uint32) (pHandle MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	pHandleC := bridge.Out[MipmappedArray](scratch)
+	pHandleC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().MipmappedArrayCreate(pHandleC, pMipmappedArrayDesc, numMipmapLevels)
 	pHandle = *pHandleC
 	scratch.Free()
@@ -4261,7 +4261,7 @@ func (l *Lib) MipmappedArrayDestroy(hMipmappedArray MipmappedArray) error {
 // Export: hipMipmappedArrayGetLevel. Optional.
 func (l *Lib) MipmappedArrayGetLevel(hMipMappedArray MipmappedArray, level uint32) (pLevelArray Array, err error) {
 	scratch := bridge.NewScratch()
-	pLevelArrayC := bridge.Out[Array](scratch)
+	pLevelArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().MipmappedArrayGetLevel(pLevelArrayC, hMipMappedArray, level)
 	pLevelArray = *pLevelArrayC
 	scratch.Free()
@@ -4288,7 +4288,7 @@ func (l *Lib) BindTextureToMipmappedArray(tex *TextureReference, mipmappedArray 
 // Deprecated: the C library has deprecated it.
 func (l *Lib) GetTextureReference(symbol ffi.Ptr) (texref *TextureReference, err error) {
 	scratch := bridge.NewScratch()
-	texrefC := bridge.Out[*TextureReference](scratch)
+	texrefC := bridge.Cell[*TextureReference](scratch)
 	err = l.Raw().GetTextureReference(texrefC, symbol)
 	texref = *texrefC
 	scratch.Free()
@@ -4318,7 +4318,7 @@ func (l *Lib) TexRefGetBorderColor(texRef *TextureReference) (pBorderColor []flo
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetArray(texRef *TextureReference) (pArray Array, err error) {
 	scratch := bridge.NewScratch()
-	pArrayC := bridge.Out[Array](scratch)
+	pArrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().TexRefGetArray(pArrayC, texRef)
 	pArray = *pArrayC
 	scratch.Free()
@@ -4398,7 +4398,7 @@ func (l *Lib) BindTexture(tex *TextureReference, devPtr DevicePtr, desc *Channel
 		return offset, err
 	}
 	scratch := bridge.NewScratch()
-	offsetC := bridge.Out[uint64](scratch)
+	offsetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().BindTexture(offsetC, tex, devPtr, desc, uint64(size))
 	offset, err = bridge.Int("hipBindTexture: offset", *offsetC, err)
 	scratch.Free()
@@ -4423,7 +4423,7 @@ func (l *Lib) BindTexture2D(tex *TextureReference, devPtr DevicePtr, desc *Chann
 		return offset, err
 	}
 	scratch := bridge.NewScratch()
-	offsetC := bridge.Out[uint64](scratch)
+	offsetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().BindTexture2D(offsetC, tex, devPtr, desc, uint64(width), uint64(height), uint64(pitch))
 	offset, err = bridge.Int("hipBindTexture2D: offset", *offsetC, err)
 	scratch.Free()
@@ -4450,7 +4450,7 @@ func (l *Lib) BindTextureToArray(tex *TextureReference, array Array, desc *Chann
 // Deprecated: the C library has deprecated it.
 func (l *Lib) GetTextureAlignmentOffset(texref *TextureReference) (offset int, err error) {
 	scratch := bridge.NewScratch()
-	offsetC := bridge.Out[uint64](scratch)
+	offsetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetTextureAlignmentOffset(offsetC, texref)
 	offset, err = bridge.Int("hipGetTextureAlignmentOffset: offset", *offsetC, err)
 	scratch.Free()
@@ -4477,7 +4477,7 @@ func (l *Lib) UnbindTexture(tex *TextureReference) error {
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetAddress(texRef *TextureReference) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().TexRefGetAddress(devPtrC, texRef)
 	devPtr = *devPtrC
 	scratch.Free()
@@ -4496,7 +4496,7 @@ func (l *Lib) TexRefGetAddressMode(texRef *TextureReference, dim int) (pam Textu
 		return pam, err
 	}
 	scratch := bridge.NewScratch()
-	pamC := bridge.Out[TextureAddressMode](scratch)
+	pamC := bridge.Cell[TextureAddressMode](scratch)
 	err = l.Raw().TexRefGetAddressMode(pamC, texRef, int32(dim))
 	pam = *pamC
 	scratch.Free()
@@ -4512,7 +4512,7 @@ func (l *Lib) TexRefGetAddressMode(texRef *TextureReference, dim int) (pam Textu
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFilterMode(texRef *TextureReference) (pfm TextureFilterMode, err error) {
 	scratch := bridge.NewScratch()
-	pfmC := bridge.Out[TextureFilterMode](scratch)
+	pfmC := bridge.Cell[TextureFilterMode](scratch)
 	err = l.Raw().TexRefGetFilterMode(pfmC, texRef)
 	pfm = *pfmC
 	scratch.Free()
@@ -4528,7 +4528,7 @@ func (l *Lib) TexRefGetFilterMode(texRef *TextureReference) (pfm TextureFilterMo
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFlags(texRef *TextureReference) (pFlags uint32, err error) {
 	scratch := bridge.NewScratch()
-	pFlagsC := bridge.Out[uint32](scratch)
+	pFlagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().TexRefGetFlags(pFlagsC, texRef)
 	pFlags = *pFlagsC
 	scratch.Free()
@@ -4544,7 +4544,7 @@ func (l *Lib) TexRefGetFlags(texRef *TextureReference) (pFlags uint32, err error
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetFormat(texRef *TextureReference) (pFormat ArrayFormat, pNumChannels int, err error) {
 	scratch := bridge.NewScratch()
-	pFormatC := bridge.Out[ArrayFormat](scratch)
+	pFormatC := bridge.Cell[ArrayFormat](scratch)
 	pNumChannelsC := bridge.Out[int32](scratch)
 	err = l.Raw().TexRefGetFormat(pFormatC, pNumChannelsC, texRef)
 	pFormat = *pFormatC
@@ -4562,7 +4562,7 @@ func (l *Lib) TexRefGetFormat(texRef *TextureReference) (pFormat ArrayFormat, pN
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMaxAnisotropy(texRef *TextureReference) (pmaxAnsio int, err error) {
 	scratch := bridge.NewScratch()
-	pmaxAnsioC := bridge.Out[int32](scratch)
+	pmaxAnsioC := bridge.Cell[int32](scratch)
 	err = l.Raw().TexRefGetMaxAnisotropy(pmaxAnsioC, texRef)
 	pmaxAnsio = int(*pmaxAnsioC)
 	scratch.Free()
@@ -4578,7 +4578,7 @@ func (l *Lib) TexRefGetMaxAnisotropy(texRef *TextureReference) (pmaxAnsio int, e
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapFilterMode(texRef *TextureReference) (pfm TextureFilterMode, err error) {
 	scratch := bridge.NewScratch()
-	pfmC := bridge.Out[TextureFilterMode](scratch)
+	pfmC := bridge.Cell[TextureFilterMode](scratch)
 	err = l.Raw().TexRefGetMipmapFilterMode(pfmC, texRef)
 	pfm = *pfmC
 	scratch.Free()
@@ -4594,7 +4594,7 @@ func (l *Lib) TexRefGetMipmapFilterMode(texRef *TextureReference) (pfm TextureFi
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelBias(texRef *TextureReference) (pbias float32, err error) {
 	scratch := bridge.NewScratch()
-	pbiasC := bridge.Out[float32](scratch)
+	pbiasC := bridge.Cell[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelBias(pbiasC, texRef)
 	pbias = *pbiasC
 	scratch.Free()
@@ -4610,7 +4610,7 @@ func (l *Lib) TexRefGetMipmapLevelBias(texRef *TextureReference) (pbias float32,
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipmapLevelClamp(texRef *TextureReference) (pminMipmapLevelClamp float32, pmaxMipmapLevelClamp float32, err error) {
 	scratch := bridge.NewScratch()
-	pminMipmapLevelClampC := bridge.Out[float32](scratch)
+	pminMipmapLevelClampC := bridge.Cell[float32](scratch)
 	pmaxMipmapLevelClampC := bridge.Out[float32](scratch)
 	err = l.Raw().TexRefGetMipmapLevelClamp(pminMipmapLevelClampC, pmaxMipmapLevelClampC, texRef)
 	pminMipmapLevelClamp = *pminMipmapLevelClampC
@@ -4628,7 +4628,7 @@ func (l *Lib) TexRefGetMipmapLevelClamp(texRef *TextureReference) (pminMipmapLev
 // Deprecated: the C library has deprecated it.
 func (l *Lib) TexRefGetMipMappedArray(texRef *TextureReference) (pArray MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
-	pArrayC := bridge.Out[MipmappedArray](scratch)
+	pArrayC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().TexRefGetMipMappedArray(pArrayC, texRef)
 	pArray = *pArrayC
 	scratch.Free()
@@ -4647,7 +4647,7 @@ func (l *Lib) TexRefSetAddress(texRef *TextureReference, dptr DevicePtr, bytes i
 		return byteOffset, err
 	}
 	scratch := bridge.NewScratch()
-	byteOffsetC := bridge.Out[uint64](scratch)
+	byteOffsetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().TexRefSetAddress(byteOffsetC, texRef, dptr, uint64(bytes))
 	byteOffset, err = bridge.Int("hipTexRefSetAddress: byteOffset", *byteOffsetC, err)
 	scratch.Free()
@@ -4818,7 +4818,7 @@ func (l *Lib) StreamBeginCaptureToGraph(stream Stream, graph Graph, dependencies
 // Export: hipStreamEndCapture. Optional.
 func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphC := bridge.Out[Graph](scratch)
+	pGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().StreamEndCapture(stream, pGraphC)
 	pGraph = *pGraphC
 	scratch.Free()
@@ -4832,7 +4832,7 @@ func (l *Lib) StreamEndCapture(stream Stream) (pGraph Graph, err error) {
 // Export: hipStreamGetCaptureInfo. Successor: [Raw.StreamGetCaptureInfoV2]. Optional.
 func (l *Lib) StreamGetCaptureInfo(stream Stream) (pCaptureStatus StreamCaptureStatus, pId uint64, err error) {
 	scratch := bridge.NewScratch()
-	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
+	pCaptureStatusC := bridge.Cell[StreamCaptureStatus](scratch)
 	pIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfo(stream, pCaptureStatusC, pIdC)
 	pCaptureStatus = *pCaptureStatusC
@@ -4850,7 +4850,7 @@ func (l *Lib) StreamGetCaptureInfoV2(stream Stream) (captureStatusOut StreamCapt
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
+	captureStatusOutC := bridge.Cell[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
@@ -4871,7 +4871,7 @@ func (l *Lib) StreamGetCaptureInfoV2(stream Stream) (captureStatusOut StreamCapt
 // Export: hipStreamIsCapturing. Optional.
 func (l *Lib) StreamIsCapturing(stream Stream) (pCaptureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
+	pCaptureStatusC := bridge.Cell[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturing(stream, pCaptureStatusC)
 	pCaptureStatus = *pCaptureStatusC
 	scratch.Free()
@@ -4904,7 +4904,7 @@ func (l *Lib) ThreadExchangeStreamCaptureMode(mode *StreamCaptureMode) error {
 // Export: hipGraphCreate. Optional.
 func (l *Lib) GraphCreate(flags uint32) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphC := bridge.Out[Graph](scratch)
+	pGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphCreate(pGraphC, flags)
 	pGraph = *pGraphC
 	scratch.Free()
@@ -5051,7 +5051,7 @@ func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []Grap
 // Export: hipGraphNodeGetType. Optional.
 func (l *Lib) GraphNodeGetType(node GraphNode) (pType GraphNodeType, err error) {
 	scratch := bridge.NewScratch()
-	pTypeC := bridge.Out[GraphNodeType](scratch)
+	pTypeC := bridge.Cell[GraphNodeType](scratch)
 	err = l.Raw().GraphNodeGetType(node, pTypeC)
 	pType = *pTypeC
 	scratch.Free()
@@ -5074,7 +5074,7 @@ func (l *Lib) GraphDestroyNode(node GraphNode) error {
 // Export: hipGraphClone. Optional.
 func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphCloneC := bridge.Out[Graph](scratch)
+	pGraphCloneC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphClone(pGraphCloneC, originalGraph)
 	pGraphClone = *pGraphCloneC
 	scratch.Free()
@@ -5088,7 +5088,7 @@ func (l *Lib) GraphClone(originalGraph Graph) (pGraphClone Graph, err error) {
 // Export: hipGraphNodeFindInClone. Optional.
 func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (pNode GraphNode, err error) {
 	scratch := bridge.NewScratch()
-	pNodeC := bridge.Out[GraphNode](scratch)
+	pNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphNodeFindInClone(pNodeC, originalNode, clonedGraph)
 	pNode = *pNodeC
 	scratch.Free()
@@ -5102,7 +5102,7 @@ func (l *Lib) GraphNodeFindInClone(originalNode GraphNode, clonedGraph Graph) (p
 // Export: hipGraphInstantiate. Optional.
 func (l *Lib) GraphInstantiate(graph Graph) (pGraphExec GraphExec, pErrorNode GraphNode, pLogBuffer string, err error) {
 	scratch := bridge.NewScratch()
-	pGraphExecC := bridge.Out[GraphExec](scratch)
+	pGraphExecC := bridge.Cell[GraphExec](scratch)
 	pErrorNodeC := bridge.Out[GraphNode](scratch)
 	pLogBufferC := scratch.Bytes(1024)
 	err = l.Raw().GraphInstantiate(pGraphExecC, graph, pErrorNodeC, bridge.First(pLogBufferC), 1024)
@@ -5120,7 +5120,7 @@ func (l *Lib) GraphInstantiate(graph Graph) (pGraphExec GraphExec, pErrorNode Gr
 // Export: hipGraphInstantiateWithFlags. Optional.
 func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	pGraphExecC := bridge.Out[GraphExec](scratch)
+	pGraphExecC := bridge.Cell[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithFlags(pGraphExecC, graph, uint64(flags))
 	pGraphExec = *pGraphExecC
 	scratch.Free()
@@ -5134,7 +5134,7 @@ func (l *Lib) GraphInstantiateWithFlags(graph Graph, flags GraphInstantiateFlags
 // Export: hipGraphInstantiateWithParams. Optional.
 func (l *Lib) GraphInstantiateWithParams(graph Graph, instantiateParams *GraphInstantiateParams) (pGraphExec GraphExec, err error) {
 	scratch := bridge.NewScratch()
-	pGraphExecC := bridge.Out[GraphExec](scratch)
+	pGraphExecC := bridge.Cell[GraphExec](scratch)
 	err = l.Raw().GraphInstantiateWithParams(pGraphExecC, graph, instantiateParams)
 	pGraphExec = *pGraphExecC
 	scratch.Free()
@@ -5167,7 +5167,7 @@ func (l *Lib) GraphUpload(graphExec GraphExec, stream Stream) error {
 func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, nodeParams *GraphNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5181,7 +5181,7 @@ func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, nodeParams *G
 // Export: hipGraphExecGetFlags. Optional.
 func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint64](scratch)
+	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(graphExec, flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -5222,7 +5222,7 @@ func (l *Lib) GraphExecDestroy(graphExec GraphExec) error {
 // Export: hipGraphExecUpdate. Optional.
 func (l *Lib) GraphExecUpdate(hGraphExec GraphExec, hGraph Graph) (hErrorNodeOut GraphNode, updateResultOut GraphExecUpdateResult, err error) {
 	scratch := bridge.NewScratch()
-	hErrorNodeOutC := bridge.Out[GraphNode](scratch)
+	hErrorNodeOutC := bridge.Cell[GraphNode](scratch)
 	updateResultOutC := bridge.Out[GraphExecUpdateResult](scratch)
 	err = l.Raw().GraphExecUpdate(hGraphExec, hGraph, hErrorNodeOutC, updateResultOutC)
 	hErrorNodeOut = *hErrorNodeOutC
@@ -5239,7 +5239,7 @@ func (l *Lib) GraphExecUpdate(hGraphExec GraphExec, hGraph Graph) (hErrorNodeOut
 func (l *Lib) GraphAddKernelNode(graph Graph, pDependencies []GraphNode, pNodeParams *KernelNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddKernelNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5286,7 +5286,7 @@ func (l *Lib) GraphExecKernelNodeSetParams(hGraphExec GraphExec, node GraphNode,
 func (l *Lib) DrvGraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copyParams *Memcpy3D, ctx Ctx) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().DrvGraphAddMemcpyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), copyParams, ctx)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -5301,7 +5301,7 @@ func (l *Lib) DrvGraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copy
 func (l *Lib) GraphAddMemcpyNode(graph Graph, pDependencies []GraphNode, pCopyParams *Memcpy3DParms) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pCopyParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5380,7 +5380,7 @@ func (l *Lib) GraphAddMemcpyNode1D(graph Graph, pDependencies []GraphNode, dst f
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNode1D(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), bridge.MemoryAddress(src), uint64(count), kind)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5440,7 +5440,7 @@ func (l *Lib) GraphAddMemcpyNodeFromSymbol(graph Graph, pDependencies []GraphNod
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeFromSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), bridge.MemoryAddress(dst), symbol, uint64(count), uint64(offset), kind)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5500,7 +5500,7 @@ func (l *Lib) GraphAddMemcpyNodeToSymbol(graph Graph, pDependencies []GraphNode,
 		return pGraphNode, err
 	}
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemcpyNodeToSymbol(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), symbol, bridge.MemoryAddress(src), uint64(count), uint64(offset), kind)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5551,7 +5551,7 @@ func (l *Lib) GraphExecMemcpyNodeSetParamsToSymbol(hGraphExec GraphExec, node Gr
 func (l *Lib) GraphAddMemsetNode(graph Graph, pDependencies []GraphNode, pMemsetParams *MemsetParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemsetNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pMemsetParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5598,7 +5598,7 @@ func (l *Lib) GraphExecMemsetNodeSetParams(hGraphExec GraphExec, node GraphNode,
 func (l *Lib) GraphAddHostNode(graph Graph, pDependencies []GraphNode, pNodeParams *HostNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddHostNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5645,7 +5645,7 @@ func (l *Lib) GraphExecHostNodeSetParams(hGraphExec GraphExec, node GraphNode, p
 func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, childGraph Graph) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddChildGraphNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), childGraph)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5659,7 +5659,7 @@ func (l *Lib) GraphAddChildGraphNode(graph Graph, pDependencies []GraphNode, chi
 // Export: hipGraphChildGraphNodeGetGraph. Optional.
 func (l *Lib) GraphChildGraphNodeGetGraph(node GraphNode) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphC := bridge.Out[Graph](scratch)
+	pGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().GraphChildGraphNodeGetGraph(node, pGraphC)
 	pGraph = *pGraphC
 	scratch.Free()
@@ -5683,7 +5683,7 @@ func (l *Lib) GraphExecChildGraphNodeSetParams(hGraphExec GraphExec, node GraphN
 func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEmptyNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies))
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5698,7 +5698,7 @@ func (l *Lib) GraphAddEmptyNode(graph Graph, pDependencies []GraphNode) (pGraphN
 func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEventRecordNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5712,7 +5712,7 @@ func (l *Lib) GraphAddEventRecordNode(graph Graph, pDependencies []GraphNode, ev
 // Export: hipGraphEventRecordNodeGetEvent. Optional.
 func (l *Lib) GraphEventRecordNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	eventOutC := bridge.Out[Event](scratch)
+	eventOutC := bridge.Cell[Event](scratch)
 	err = l.Raw().GraphEventRecordNodeGetEvent(node, eventOutC)
 	eventOut = *eventOutC
 	scratch.Free()
@@ -5745,7 +5745,7 @@ func (l *Lib) GraphExecEventRecordNodeSetEvent(hGraphExec GraphExec, hNode Graph
 func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, event Event) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddEventWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), event)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5759,7 +5759,7 @@ func (l *Lib) GraphAddEventWaitNode(graph Graph, pDependencies []GraphNode, even
 // Export: hipGraphEventWaitNodeGetEvent. Optional.
 func (l *Lib) GraphEventWaitNodeGetEvent(node GraphNode) (eventOut Event, err error) {
 	scratch := bridge.NewScratch()
-	eventOutC := bridge.Out[Event](scratch)
+	eventOutC := bridge.Cell[Event](scratch)
 	err = l.Raw().GraphEventWaitNodeGetEvent(node, eventOutC)
 	eventOut = *eventOutC
 	scratch.Free()
@@ -5792,7 +5792,7 @@ func (l *Lib) GraphExecEventWaitNodeSetEvent(hGraphExec GraphExec, hNode GraphNo
 func (l *Lib) GraphAddMemAllocNode(graph Graph, pDependencies []GraphNode, pNodeParams *MemAllocNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemAllocNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), pNodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5821,7 +5821,7 @@ func (l *Lib) GraphMemAllocNodeGetParams(node GraphNode) (pNodeParams MemAllocNo
 func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, devPtr DevicePtr) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddMemFreeNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), devPtr)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -5835,7 +5835,7 @@ func (l *Lib) GraphAddMemFreeNode(graph Graph, pDependencies []GraphNode, devPtr
 // Export: hipGraphMemFreeNodeGetParams. Optional.
 func (l *Lib) GraphMemFreeNodeGetParams(node GraphNode) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().GraphMemFreeNodeGetParams(node, unsafe.Pointer(devPtrC))
 	devPtr = *devPtrC
 	scratch.Free()
@@ -5852,7 +5852,7 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemCurrent(device int) (value uint64
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5869,7 +5869,7 @@ func (l *Lib) DeviceGetGraphMemAttributeUsedMemHigh(device int) (value uint64, e
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrUsedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5887,7 +5887,7 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemCurrent(device int) (value ui
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5904,7 +5904,7 @@ func (l *Lib) DeviceGetGraphMemAttributeReservedMemHigh(device int) (value uint6
 		return value, err
 	}
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().DeviceGetGraphMemAttribute(int32(device), GraphMemAttributeType(GraphMemAttrReservedMemHigh), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5960,7 +5960,7 @@ func (l *Lib) DeviceGraphMemTrim(device int) error {
 // Export: hipUserObjectCreate. Optional.
 func (l *Lib) UserObjectCreate(destroy func(), initialRefcount uint32, flags UserObjectFlags) (objectOut UserObject, err error) {
 	scratch := bridge.NewScratch()
-	objectOutC := bridge.Out[UserObject](scratch)
+	objectOutC := bridge.Cell[UserObject](scratch)
 	var destroyC *ffi.Callback
 	if destroy != nil {
 		destroyC, err = bridge.NewCallback(bridge.Shape{Words: 1, Data: 1}, bridge.Once, 0, func(in *bridge.Incoming) uintptr {
@@ -6053,7 +6053,7 @@ func (l *Lib) GraphNodeSetEnabled(hGraphExec GraphExec, hNode GraphNode, isEnabl
 // Export: hipGraphNodeGetEnabled. Optional.
 func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnabled uint32, err error) {
 	scratch := bridge.NewScratch()
-	isEnabledC := bridge.Out[uint32](scratch)
+	isEnabledC := bridge.Cell[uint32](scratch)
 	err = l.Raw().GraphNodeGetEnabled(hGraphExec, hNode, isEnabledC)
 	isEnabled = *isEnabledC
 	scratch.Free()
@@ -6068,7 +6068,7 @@ func (l *Lib) GraphNodeGetEnabled(hGraphExec GraphExec, hNode GraphNode) (isEnab
 func (l *Lib) GraphAddExternalSemaphoresWaitNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreWaitNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresWaitNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -6083,7 +6083,7 @@ func (l *Lib) GraphAddExternalSemaphoresWaitNode(graph Graph, pDependencies []Gr
 func (l *Lib) GraphAddExternalSemaphoresSignalNode(graph Graph, pDependencies []GraphNode, nodeParams *ExternalSemaphoreSignalNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	scratch := bridge.NewScratch()
-	pGraphNodeC := bridge.Out[GraphNode](scratch)
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddExternalSemaphoresSignalNode(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
@@ -6185,7 +6185,7 @@ func (l *Lib) DrvGraphMemcpyNodeSetParams(hNode GraphNode, nodeParams *Memcpy3D)
 func (l *Lib) DrvGraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetParams *MemsetNodeParams, ctx Ctx) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().DrvGraphAddMemsetNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), memsetParams, ctx)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -6200,7 +6200,7 @@ func (l *Lib) DrvGraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, mems
 func (l *Lib) DrvGraphAddMemFreeNode(hGraph Graph, dependencies []GraphNode, dptr DevicePtr) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
-	phGraphNodeC := bridge.Out[GraphNode](scratch)
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().DrvGraphAddMemFreeNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), dptr)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
@@ -6250,7 +6250,7 @@ func (l *Lib) MemAddressReserve(size int, alignment int, addr DevicePtr, flags u
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemAddressReserve(ptrC, uint64(size), uint64(alignment), addr, flags)
 	ptr = *ptrC
 	scratch.Free()
@@ -6267,7 +6267,7 @@ func (l *Lib) MemCreate(size int, prop *MemAllocationProp, flags uint64) (handle
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
+	handleC := bridge.Cell[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemCreate(handleC, uint64(size), prop, flags)
 	handle = *handleC
 	scratch.Free()
@@ -6282,7 +6282,7 @@ func (l *Lib) MemCreate(size int, prop *MemAllocationProp, flags uint64) (handle
 // Export: hipMemExportToShareableHandle. Optional.
 func (l *Lib) MemExportToShareableHandlePosixFileDescriptor(handle MemGenericAllocationHandle, flags uint64) (shareableHandle int, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[int32](scratch)
+	shareableHandleC := bridge.Cell[int32](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypePosixFileDescriptor), flags)
 	shareableHandle = int(*shareableHandleC)
 	scratch.Free()
@@ -6296,7 +6296,7 @@ func (l *Lib) MemExportToShareableHandlePosixFileDescriptor(handle MemGenericAll
 // Export: hipMemExportToShareableHandle. Optional.
 func (l *Lib) MemExportToShareableHandleWin32(handle MemGenericAllocationHandle, flags uint64) (shareableHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
+	shareableHandleC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32), flags)
 	shareableHandle = *shareableHandleC
 	scratch.Free()
@@ -6310,7 +6310,7 @@ func (l *Lib) MemExportToShareableHandleWin32(handle MemGenericAllocationHandle,
 // Export: hipMemExportToShareableHandle. Optional.
 func (l *Lib) MemExportToShareableHandleWin32Kmt(handle MemGenericAllocationHandle, flags uint64) (shareableHandle ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	shareableHandleC := bridge.Out[ffi.Ptr](scratch)
+	shareableHandleC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().MemExportToShareableHandle(unsafe.Pointer(shareableHandleC), handle, MemAllocationHandleType(MemHandleTypeWin32Kmt), flags)
 	shareableHandle = *shareableHandleC
 	scratch.Free()
@@ -6324,7 +6324,7 @@ func (l *Lib) MemExportToShareableHandleWin32Kmt(handle MemGenericAllocationHand
 // Export: hipMemGetAccess. Optional.
 func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint64](scratch)
+	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemGetAccess(flagsC, location, ptr)
 	flags = *flagsC
 	scratch.Free()
@@ -6338,7 +6338,7 @@ func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, 
 // Export: hipMemGetAllocationGranularity. Optional.
 func (l *Lib) MemGetAllocationGranularity(prop *MemAllocationProp, option MemAllocationGranularityFlags) (granularity int, err error) {
 	scratch := bridge.NewScratch()
-	granularityC := bridge.Out[uint64](scratch)
+	granularityC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemGetAllocationGranularity(granularityC, prop, option)
 	granularity, err = bridge.Int("hipMemGetAllocationGranularity: granularity", *granularityC, err)
 	scratch.Free()
@@ -6366,7 +6366,7 @@ func (l *Lib) MemGetAllocationPropertiesFromHandle(handle MemGenericAllocationHa
 // Export: hipMemImportFromShareableHandle. Optional.
 func (l *Lib) MemImportFromShareableHandle(osHandle ffi.Ptr, shHandleType MemAllocationHandleType) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
+	handleC := bridge.Cell[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemImportFromShareableHandle(handleC, osHandle, shHandleType)
 	handle = *handleC
 	scratch.Free()
@@ -6417,7 +6417,7 @@ func (l *Lib) MemRelease(handle MemGenericAllocationHandle) error {
 // Export: hipMemRetainAllocationHandle. Optional.
 func (l *Lib) MemRetainAllocationHandle(addr DevicePtr) (handle MemGenericAllocationHandle, err error) {
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[MemGenericAllocationHandle](scratch)
+	handleC := bridge.Cell[MemGenericAllocationHandle](scratch)
 	err = l.Raw().MemRetainAllocationHandle(handleC, addr)
 	handle = *handleC
 	scratch.Free()
@@ -6469,7 +6469,7 @@ func (l *Lib) GraphicsMapResources(resources []GraphicsResource, stream Stream) 
 // Export: hipGraphicsSubResourceGetMappedArray. Optional.
 func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, arrayIndex uint32, mipLevel uint32) (array Array, err error) {
 	scratch := bridge.NewScratch()
-	arrayC := bridge.Out[Array](scratch)
+	arrayC := bridge.Cell[Array](scratch)
 	err = l.Raw().GraphicsSubResourceGetMappedArray(arrayC, resource, arrayIndex, mipLevel)
 	array = *arrayC
 	scratch.Free()
@@ -6483,7 +6483,7 @@ func (l *Lib) GraphicsSubResourceGetMappedArray(resource GraphicsResource, array
 // Export: hipGraphicsResourceGetMappedPointer. Optional.
 func (l *Lib) GraphicsResourceGetMappedPointer(resource GraphicsResource) (devPtr DevicePtr, size int, err error) {
 	scratch := bridge.NewScratch()
-	devPtrC := bridge.Out[DevicePtr](scratch)
+	devPtrC := bridge.Cell[DevicePtr](scratch)
 	sizeC := bridge.Out[uint64](scratch)
 	err = l.Raw().GraphicsResourceGetMappedPointer(devPtrC, sizeC, resource)
 	devPtr = *devPtrC
@@ -6521,7 +6521,7 @@ func (l *Lib) GraphicsUnregisterResource(resource GraphicsResource) error {
 // Export: hipCreateSurfaceObject. Optional.
 func (l *Lib) CreateSurfaceObject(pResDesc *ResourceDesc) (pSurfObject SurfaceObject, err error) {
 	scratch := bridge.NewScratch()
-	pSurfObjectC := bridge.Out[SurfaceObject](scratch)
+	pSurfObjectC := bridge.Cell[SurfaceObject](scratch)
 	err = l.Raw().CreateSurfaceObject(pSurfObjectC, pResDesc)
 	pSurfObject = *pSurfObjectC
 	scratch.Free()
@@ -6976,7 +6976,7 @@ func (l *Lib) StreamSynchronizeSpt(stream Stream) error {
 // Export: hipStreamGetPriority_spt. Optional.
 func (l *Lib) StreamGetPrioritySpt(stream Stream) (priority int, err error) {
 	scratch := bridge.NewScratch()
-	priorityC := bridge.Out[int32](scratch)
+	priorityC := bridge.Cell[int32](scratch)
 	err = l.Raw().StreamGetPrioritySpt(stream, priorityC)
 	priority = int(*priorityC)
 	scratch.Free()
@@ -6999,7 +6999,7 @@ func (l *Lib) StreamWaitEventSpt(stream Stream, event Event, flags uint32) error
 // Export: hipStreamGetFlags_spt. Optional.
 func (l *Lib) StreamGetFlagsSpt(stream Stream) (flags uint32, err error) {
 	scratch := bridge.NewScratch()
-	flagsC := bridge.Out[uint32](scratch)
+	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().StreamGetFlagsSpt(stream, flagsC)
 	flags = *flagsC
 	scratch.Free()
@@ -7084,7 +7084,7 @@ func (l *Lib) StreamBeginCaptureSpt(stream Stream, mode StreamCaptureMode) error
 // Export: hipStreamEndCapture_spt. Optional.
 func (l *Lib) StreamEndCaptureSpt(stream Stream) (pGraph Graph, err error) {
 	scratch := bridge.NewScratch()
-	pGraphC := bridge.Out[Graph](scratch)
+	pGraphC := bridge.Cell[Graph](scratch)
 	err = l.Raw().StreamEndCaptureSpt(stream, pGraphC)
 	pGraph = *pGraphC
 	scratch.Free()
@@ -7098,7 +7098,7 @@ func (l *Lib) StreamEndCaptureSpt(stream Stream) (pGraph Graph, err error) {
 // Export: hipStreamIsCapturing_spt. Optional.
 func (l *Lib) StreamIsCapturingSpt(stream Stream) (pCaptureStatus StreamCaptureStatus, err error) {
 	scratch := bridge.NewScratch()
-	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
+	pCaptureStatusC := bridge.Cell[StreamCaptureStatus](scratch)
 	err = l.Raw().StreamIsCapturingSpt(stream, pCaptureStatusC)
 	pCaptureStatus = *pCaptureStatusC
 	scratch.Free()
@@ -7112,7 +7112,7 @@ func (l *Lib) StreamIsCapturingSpt(stream Stream) (pCaptureStatus StreamCaptureS
 // Export: hipStreamGetCaptureInfo_spt. Optional.
 func (l *Lib) StreamGetCaptureInfoSpt(stream Stream) (pCaptureStatus StreamCaptureStatus, pId uint64, err error) {
 	scratch := bridge.NewScratch()
-	pCaptureStatusC := bridge.Out[StreamCaptureStatus](scratch)
+	pCaptureStatusC := bridge.Cell[StreamCaptureStatus](scratch)
 	pIdC := bridge.Out[uint64](scratch)
 	err = l.Raw().StreamGetCaptureInfoSpt(stream, pCaptureStatusC, pIdC)
 	pCaptureStatus = *pCaptureStatusC
@@ -7130,7 +7130,7 @@ func (l *Lib) StreamGetCaptureInfoV2Spt(stream Stream) (captureStatusOut StreamC
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	captureStatusOutC := bridge.Out[StreamCaptureStatus](scratch)
+	captureStatusOutC := bridge.Cell[StreamCaptureStatus](scratch)
 	idOutC := bridge.Out[uint64](scratch)
 	graphOutC := bridge.Out[Graph](scratch)
 	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)

@@ -29,7 +29,7 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 // Export: hiprtcVersion. Optional.
 func (l *Lib) Version() (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	majorC := bridge.Out[int32](scratch)
+	majorC := bridge.Cell[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().Version(majorC, minorC)
 	major = int(*majorC)
@@ -96,7 +96,7 @@ func (l *Lib) CreateProgram(src string, name string, headers []string, includeNa
 		return prog, err
 	}
 	scratch := bridge.NewScratch()
-	progC := bridge.Out[Program](scratch)
+	progC := bridge.Cell[Program](scratch)
 	err = l.Raw().CreateProgram(progC, scratch.String(src), scratch.String(name), int32(numHeaders), scratch.Strings(headers), scratch.Strings(includeNames))
 	prog = *progC
 	scratch.Free()
@@ -124,7 +124,7 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	loweredNameC := bridge.Out[*byte](scratch)
+	loweredNameC := bridge.Cell[*byte](scratch)
 	err = l.Raw().GetLoweredName(prog, scratch.String(nameExpression), loweredNameC)
 	loweredName = ffi.GoString(*loweredNameC)
 	scratch.Free()
@@ -157,7 +157,7 @@ func (l *Lib) GetProgramLog(prog Program) (log string, err error) {
 // Export: hiprtcGetProgramLogSize.
 func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	logSizeRetC := bridge.Out[uint64](scratch)
+	logSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetProgramLogSize(prog, logSizeRetC)
 	logSizeRet, err = bridge.Int("hiprtcGetProgramLogSize: logSizeRet", *logSizeRetC, err)
 	scratch.Free()
@@ -190,7 +190,7 @@ func (l *Lib) GetCode(prog Program) (code []byte, err error) {
 // Export: hiprtcGetCodeSize.
 func (l *Lib) GetCodeSize(prog Program) (codeSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	codeSizeRetC := bridge.Out[uint64](scratch)
+	codeSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetCodeSize(prog, codeSizeRetC)
 	codeSizeRet, err = bridge.Int("hiprtcGetCodeSize: codeSizeRet", *codeSizeRetC, err)
 	scratch.Free()
@@ -223,7 +223,7 @@ func (l *Lib) GetBitcode(prog Program) (bitcode []byte, err error) {
 // Export: hiprtcGetBitcodeSize. Optional.
 func (l *Lib) GetBitcodeSize(prog Program) (bitcodeSize int, err error) {
 	scratch := bridge.NewScratch()
-	bitcodeSizeC := bridge.Out[uint64](scratch)
+	bitcodeSizeC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetBitcodeSize(prog, bitcodeSizeC)
 	bitcodeSize, err = bridge.Int("hiprtcGetBitcodeSize: bitcodeSize", *bitcodeSizeC, err)
 	scratch.Free()
@@ -244,7 +244,7 @@ func (l *Lib) LinkCreate(optionPtr []HipJitOption, optionValsPptr []ffi.Ptr) (hi
 		return hipLinkStatePtr, err
 	}
 	scratch := bridge.NewScratch()
-	hipLinkStatePtrC := bridge.Out[LinkState](scratch)
+	hipLinkStatePtrC := bridge.Cell[LinkState](scratch)
 	err = l.Raw().LinkCreate(uint32(numOptions), bridge.First(optionPtr), bridge.First(optionValsPptr), hipLinkStatePtrC)
 	hipLinkStatePtr = *hipLinkStatePtrC
 	scratch.Free()

@@ -18,7 +18,7 @@ func (l *Lib) StatusString(status Status) (statusString string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	statusStringC := bridge.Out[*byte](scratch)
+	statusStringC := bridge.Cell[*byte](scratch)
 	err = l.Raw().StatusString(status, statusStringC)
 	statusString = ffi.GoString(*statusStringC)
 	scratch.Free()
@@ -50,7 +50,7 @@ func (l *Lib) ShutDown() error {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoVersionMajor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint16](scratch)
+	valueC := bridge.Cell[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoVersionMajor), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -64,7 +64,7 @@ func (l *Lib) SystemGetInfoVersionMajor() (value uint16, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoVersionMinor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint16](scratch)
+	valueC := bridge.Cell[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoVersionMinor), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -78,7 +78,7 @@ func (l *Lib) SystemGetInfoVersionMinor() (value uint16, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoTimestamp() (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoTimestamp), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -92,7 +92,7 @@ func (l *Lib) SystemGetInfoTimestamp() (value uint64, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoTimestampFrequency() (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoTimestampFrequency), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -106,7 +106,7 @@ func (l *Lib) SystemGetInfoTimestampFrequency() (value uint64, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoSignalMaxWait() (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoSignalMaxWait), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -120,7 +120,7 @@ func (l *Lib) SystemGetInfoSignalMaxWait() (value uint64, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoEndianness() (value Endianness, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Endianness](scratch)
+	valueC := bridge.Cell[Endianness](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoEndianness), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -134,7 +134,7 @@ func (l *Lib) SystemGetInfoEndianness() (value Endianness, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoMachineModel() (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MachineModel](scratch)
+	valueC := bridge.Cell[MachineModel](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(SystemInfoMachineModel), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -164,7 +164,7 @@ func (l *Lib) SystemGetInfoAmdBuildVersion() (value string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[*byte](scratch)
+	valueC := bridge.Cell[*byte](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoBuildVersion), unsafe.Pointer(valueC))
 	value = ffi.GoString(*valueC)
 	scratch.Free()
@@ -178,7 +178,7 @@ func (l *Lib) SystemGetInfoAmdBuildVersion() (value string, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdSvmSupported() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoSvmSupported), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -192,7 +192,7 @@ func (l *Lib) SystemGetInfoAmdSvmSupported() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdSvmAccessibleByDefault() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoSvmAccessibleByDefault), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -206,7 +206,7 @@ func (l *Lib) SystemGetInfoAmdSvmAccessibleByDefault() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdMwaitxEnabled() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoMwaitxEnabled), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -220,7 +220,7 @@ func (l *Lib) SystemGetInfoAmdMwaitxEnabled() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdDmabufSupported() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoDmabufSupported), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -234,7 +234,7 @@ func (l *Lib) SystemGetInfoAmdDmabufSupported() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdVirtualMemApiSupported() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoVirtualMemApiSupported), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -248,7 +248,7 @@ func (l *Lib) SystemGetInfoAmdVirtualMemApiSupported() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdXnackEnabled() (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoXnackEnabled), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -262,7 +262,7 @@ func (l *Lib) SystemGetInfoAmdXnackEnabled() (value bool, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdExtVersionMajor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint16](scratch)
+	valueC := bridge.Cell[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoExtVersionMajor), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -276,7 +276,7 @@ func (l *Lib) SystemGetInfoAmdExtVersionMajor() (value uint16, err error) {
 // Export: hsa_system_get_info.
 func (l *Lib) SystemGetInfoAmdExtVersionMinor() (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint16](scratch)
+	valueC := bridge.Cell[uint16](scratch)
 	err = l.Raw().SystemGetInfo(SystemInfo(AmdSystemInfoExtVersionMinor), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -292,7 +292,7 @@ func (l *Lib) ExtensionGetName(extension Extension) (name string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	nameC := bridge.Out[*byte](scratch)
+	nameC := bridge.Cell[*byte](scratch)
 	err = l.Raw().ExtensionGetName(uint16(extension), nameC)
 	name = ffi.GoString(*nameC)
 	scratch.Free()
@@ -306,7 +306,7 @@ func (l *Lib) ExtensionGetName(extension Extension) (name string, err error) {
 // Export: hsa_system_extension_supported. Optional.
 func (l *Lib) SystemExtensionSupported(extension Extension, versionMajor uint16, versionMinor uint16) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	resultC := bridge.Out[bool](scratch)
+	resultC := bridge.Cell[bool](scratch)
 	err = l.Raw().SystemExtensionSupported(uint16(extension), versionMajor, versionMinor, resultC)
 	result = *resultC
 	scratch.Free()
@@ -320,7 +320,7 @@ func (l *Lib) SystemExtensionSupported(extension Extension, versionMajor uint16,
 // Export: hsa_system_major_extension_supported. Optional.
 func (l *Lib) SystemMajorExtensionSupported(extension Extension, versionMajor uint16) (versionMinor uint16, result bool, err error) {
 	scratch := bridge.NewScratch()
-	versionMinorC := bridge.Out[uint16](scratch)
+	versionMinorC := bridge.Cell[uint16](scratch)
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().SystemMajorExtensionSupported(uint16(extension), versionMajor, versionMinorC, resultC)
 	versionMinor = *versionMinorC
@@ -391,7 +391,7 @@ func (l *Lib) AgentGetInfoVendorName(agent Agent) (value string, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoFeature(agent Agent) (value AgentFeature, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[AgentFeature](scratch)
+	valueC := bridge.Cell[AgentFeature](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoFeature), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -405,7 +405,7 @@ func (l *Lib) AgentGetInfoFeature(agent Agent) (value AgentFeature, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoMachineModel(agent Agent) (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MachineModel](scratch)
+	valueC := bridge.Cell[MachineModel](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoMachineModel), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -419,7 +419,7 @@ func (l *Lib) AgentGetInfoMachineModel(agent Agent) (value MachineModel, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoProfile(agent Agent) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Profile](scratch)
+	valueC := bridge.Cell[Profile](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoProfile), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -433,7 +433,7 @@ func (l *Lib) AgentGetInfoProfile(agent Agent) (value Profile, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoDefaultFloatRoundingMode(agent Agent) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
+	valueC := bridge.Cell[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -447,7 +447,7 @@ func (l *Lib) AgentGetInfoDefaultFloatRoundingMode(agent Agent) (value DefaultFl
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoWavefrontSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoWavefrontSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -475,7 +475,7 @@ func (l *Lib) AgentGetInfoWorkgroupMaxDim(agent Agent) (value [3]uint16, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoWorkgroupMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoWorkgroupMaxSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -503,7 +503,7 @@ func (l *Lib) AgentGetInfoGridMaxDim(agent Agent) (value Dim3, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoGridMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoGridMaxSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -517,7 +517,7 @@ func (l *Lib) AgentGetInfoGridMaxSize(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoFbarrierMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoFbarrierMaxSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -531,7 +531,7 @@ func (l *Lib) AgentGetInfoFbarrierMaxSize(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueuesMax(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueuesMax), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -545,7 +545,7 @@ func (l *Lib) AgentGetInfoQueuesMax(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueueMinSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueueMinSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -559,7 +559,7 @@ func (l *Lib) AgentGetInfoQueueMinSize(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueueMaxSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueueMaxSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -573,7 +573,7 @@ func (l *Lib) AgentGetInfoQueueMaxSize(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoQueueType(agent Agent) (value QueueType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[QueueType](scratch)
+	valueC := bridge.Cell[QueueType](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoQueueType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -587,7 +587,7 @@ func (l *Lib) AgentGetInfoQueueType(agent Agent) (value QueueType, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoNode(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoNode), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -601,7 +601,7 @@ func (l *Lib) AgentGetInfoNode(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoDevice(agent Agent) (value DeviceType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[DeviceType](scratch)
+	valueC := bridge.Cell[DeviceType](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoDevice), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -629,7 +629,7 @@ func (l *Lib) AgentGetInfoCacheSize(agent Agent) (value [4]uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoIsa(agent Agent) (value Isa, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Isa](scratch)
+	valueC := bridge.Cell[Isa](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoIsa), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -657,7 +657,7 @@ func (l *Lib) AgentGetInfoExtensions(agent Agent) (value [128]uint8, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoVersionMajor(agent Agent) (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint16](scratch)
+	valueC := bridge.Cell[uint16](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoVersionMajor), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -671,7 +671,7 @@ func (l *Lib) AgentGetInfoVersionMajor(agent Agent) (value uint16, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoVersionMinor(agent Agent) (value uint16, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint16](scratch)
+	valueC := bridge.Cell[uint16](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoVersionMinor), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -686,7 +686,7 @@ func (l *Lib) AgentGetInfoVersionMinor(agent Agent) (value uint16, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoBaseProfileDefaultFloatRoundingModes(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoBaseProfileDefaultFloatRoundingModes), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -700,7 +700,7 @@ func (l *Lib) AgentGetInfoBaseProfileDefaultFloatRoundingModes(agent Agent) (val
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoFastF16Operation(agent Agent) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AgentInfoFastF16Operation), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -714,7 +714,7 @@ func (l *Lib) AgentGetInfoFastF16Operation(agent Agent) (value bool, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage1DMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage1DMaxElements), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -728,7 +728,7 @@ func (l *Lib) AgentGetInfoExtImage1DMaxElements(agent Agent) (value uint32, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage1DaMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage1DaMaxElements), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -742,7 +742,7 @@ func (l *Lib) AgentGetInfoExtImage1DaMaxElements(agent Agent) (value uint32, err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImage1DbMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImage1DbMaxElements), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -827,7 +827,7 @@ func (l *Lib) AgentGetInfoExtImage3DMaxElements(agent Agent) (value [3]uint32, e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImageArrayMaxLayers(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImageArrayMaxLayers), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -841,7 +841,7 @@ func (l *Lib) AgentGetInfoExtImageArrayMaxLayers(agent Agent) (value uint32, err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtMaxImageRdHandles(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoMaxImageRdHandles), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -855,7 +855,7 @@ func (l *Lib) AgentGetInfoExtMaxImageRdHandles(agent Agent) (value uint32, err e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtMaxImageRorwHandles(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoMaxImageRorwHandles), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -869,7 +869,7 @@ func (l *Lib) AgentGetInfoExtMaxImageRorwHandles(agent Agent) (value uint32, err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtMaxSamplerHandlers(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoMaxSamplerHandlers), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -884,7 +884,7 @@ func (l *Lib) AgentGetInfoExtMaxSamplerHandlers(agent Agent) (value uint32, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoExtImageLinearRowPitchAlignment(agent Agent) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(ExtAgentInfoImageLinearRowPitchAlignment), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_agent_get_info: value", *valueC, err)
 	scratch.Free()
@@ -898,7 +898,7 @@ func (l *Lib) AgentGetInfoExtImageLinearRowPitchAlignment(agent Agent) (value in
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdChipId(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoChipId), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -912,7 +912,7 @@ func (l *Lib) AgentGetInfoAmdChipId(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdCachelineSize(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoCachelineSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -926,7 +926,7 @@ func (l *Lib) AgentGetInfoAmdCachelineSize(agent Agent) (value uint32, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdComputeUnitCount(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoComputeUnitCount), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -940,7 +940,7 @@ func (l *Lib) AgentGetInfoAmdComputeUnitCount(agent Agent) (value uint32, err er
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMaxClockFrequency(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMaxClockFrequency), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -954,7 +954,7 @@ func (l *Lib) AgentGetInfoAmdMaxClockFrequency(agent Agent) (value uint32, err e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdDriverNodeId(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoDriverNodeId), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -968,7 +968,7 @@ func (l *Lib) AgentGetInfoAmdDriverNodeId(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMaxAddressWatchPoints(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMaxAddressWatchPoints), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -982,7 +982,7 @@ func (l *Lib) AgentGetInfoAmdMaxAddressWatchPoints(agent Agent) (value uint32, e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdBdfid(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoBdfid), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -996,7 +996,7 @@ func (l *Lib) AgentGetInfoAmdBdfid(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMemoryWidth(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMemoryWidth), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1010,7 +1010,7 @@ func (l *Lib) AgentGetInfoAmdMemoryWidth(agent Agent) (value uint32, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMemoryMaxFrequency(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMemoryMaxFrequency), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1038,7 +1038,7 @@ func (l *Lib) AgentGetInfoAmdProductName(agent Agent) (value string, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMaxWavesPerCu(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMaxWavesPerCu), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1052,7 +1052,7 @@ func (l *Lib) AgentGetInfoAmdMaxWavesPerCu(agent Agent) (value uint32, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumSimdsPerCu(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumSimdsPerCu), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1066,7 +1066,7 @@ func (l *Lib) AgentGetInfoAmdNumSimdsPerCu(agent Agent) (value uint32, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumShaderEngines(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumShaderEngines), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1080,7 +1080,7 @@ func (l *Lib) AgentGetInfoAmdNumShaderEngines(agent Agent) (value uint32, err er
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumShaderArraysPerSe(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumShaderArraysPerSe), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1108,7 +1108,7 @@ func (l *Lib) AgentGetInfoAmdHdpFlush(agent Agent) (value AmdHdpFlush, err error
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdDomain(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoDomain), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1122,7 +1122,7 @@ func (l *Lib) AgentGetInfoAmdDomain(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdCooperativeQueues(agent Agent) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoCooperativeQueues), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1150,7 +1150,7 @@ func (l *Lib) AgentGetInfoAmdUuid(agent Agent) (value string, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdAsicRevision(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoAsicRevision), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1164,7 +1164,7 @@ func (l *Lib) AgentGetInfoAmdAsicRevision(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdSvmDirectHostAccess(agent Agent) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoSvmDirectHostAccess), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1179,7 +1179,7 @@ func (l *Lib) AgentGetInfoAmdSvmDirectHostAccess(agent Agent) (value bool, err e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdCooperativeComputeUnitCount(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoCooperativeComputeUnitCount), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1193,7 +1193,7 @@ func (l *Lib) AgentGetInfoAmdCooperativeComputeUnitCount(agent Agent) (value uin
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdMemoryAvail(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoMemoryAvail), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1207,7 +1207,7 @@ func (l *Lib) AgentGetInfoAmdMemoryAvail(agent Agent) (value uint64, err error) 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdTimestampFrequency(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoTimestampFrequency), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1221,7 +1221,7 @@ func (l *Lib) AgentGetInfoAmdTimestampFrequency(agent Agent) (value uint64, err 
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdAsicFamilyId(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoAsicFamilyId), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1235,7 +1235,7 @@ func (l *Lib) AgentGetInfoAmdAsicFamilyId(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdUcodeVersion(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoUcodeVersion), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1249,7 +1249,7 @@ func (l *Lib) AgentGetInfoAmdUcodeVersion(agent Agent) (value uint32, err error)
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdSdmaUcodeVersion(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoSdmaUcodeVersion), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1263,7 +1263,7 @@ func (l *Lib) AgentGetInfoAmdSdmaUcodeVersion(agent Agent) (value uint32, err er
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumSdmaEng(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumSdmaEng), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1277,7 +1277,7 @@ func (l *Lib) AgentGetInfoAmdNumSdmaEng(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumSdmaXgmiEng(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumSdmaXgmiEng), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1291,7 +1291,7 @@ func (l *Lib) AgentGetInfoAmdNumSdmaXgmiEng(agent Agent) (value uint32, err erro
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdIommuSupport(agent Agent) (value AmdIommuVersion, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[AmdIommuVersion](scratch)
+	valueC := bridge.Cell[AmdIommuVersion](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoIommuSupport), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1305,7 +1305,7 @@ func (l *Lib) AgentGetInfoAmdIommuSupport(agent Agent) (value AmdIommuVersion, e
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNumXcc(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNumXcc), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1319,7 +1319,7 @@ func (l *Lib) AgentGetInfoAmdNumXcc(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdDriverUid(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoDriverUid), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1333,7 +1333,7 @@ func (l *Lib) AgentGetInfoAmdDriverUid(agent Agent) (value uint32, err error) {
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdNearestCpu(agent Agent) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Agent](scratch)
+	valueC := bridge.Cell[Agent](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoNearestCpu), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1375,7 +1375,7 @@ func (l *Lib) AgentGetInfoAmdAqlExtensions(agent Agent) (value [8]uint8, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdScratchLimitMax(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoScratchLimitMax), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1389,7 +1389,7 @@ func (l *Lib) AgentGetInfoAmdScratchLimitMax(agent Agent) (value uint64, err err
 // Export: hsa_agent_get_info.
 func (l *Lib) AgentGetInfoAmdScratchLimitCurrent(agent Agent) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoScratchLimitCurrent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1426,7 +1426,7 @@ func (l *Lib) IterateAgents(callback func(agent Agent) error) (err error) {
 // Export: hsa_agent_get_exception_policies. Optional.
 func (l *Lib) AgentGetExceptionPolicies(agent Agent, profile Profile) (mask uint16, err error) {
 	scratch := bridge.NewScratch()
-	maskC := bridge.Out[uint16](scratch)
+	maskC := bridge.Cell[uint16](scratch)
 	err = l.Raw().AgentGetExceptionPolicies(agent, profile, maskC)
 	mask = *maskC
 	scratch.Free()
@@ -1440,7 +1440,7 @@ func (l *Lib) AgentGetExceptionPolicies(agent Agent, profile Profile) (mask uint
 // Export: hsa_cache_get_info. Optional.
 func (l *Lib) CacheGetInfoNameLength(cache Cache) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoNameLength), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1456,7 +1456,7 @@ func (l *Lib) CacheGetInfoName(cache Cache) (value string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[*byte](scratch)
+	valueC := bridge.Cell[*byte](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoName), unsafe.Pointer(valueC))
 	value = ffi.GoString(*valueC)
 	scratch.Free()
@@ -1470,7 +1470,7 @@ func (l *Lib) CacheGetInfoName(cache Cache) (value string, err error) {
 // Export: hsa_cache_get_info. Optional.
 func (l *Lib) CacheGetInfoLevel(cache Cache) (value uint8, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint8](scratch)
+	valueC := bridge.Cell[uint8](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoLevel), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1484,7 +1484,7 @@ func (l *Lib) CacheGetInfoLevel(cache Cache) (value uint8, err error) {
 // Export: hsa_cache_get_info. Optional.
 func (l *Lib) CacheGetInfoSize(cache Cache) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CacheGetInfo(cache, CacheInfo(CacheInfoSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -1521,7 +1521,7 @@ func (l *Lib) AgentIterateCaches(agent Agent, callback func(cache Cache) error) 
 // Export: hsa_agent_extension_supported. Optional.
 func (l *Lib) AgentExtensionSupported(extension Extension, agent Agent, versionMajor uint16, versionMinor uint16) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	resultC := bridge.Out[bool](scratch)
+	resultC := bridge.Cell[bool](scratch)
 	err = l.Raw().AgentExtensionSupported(uint16(extension), agent, versionMajor, versionMinor, resultC)
 	result = *resultC
 	scratch.Free()
@@ -1535,7 +1535,7 @@ func (l *Lib) AgentExtensionSupported(extension Extension, agent Agent, versionM
 // Export: hsa_agent_major_extension_supported. Optional.
 func (l *Lib) AgentMajorExtensionSupported(extension Extension, agent Agent, versionMajor uint16) (versionMinor uint16, result bool, err error) {
 	scratch := bridge.NewScratch()
-	versionMinorC := bridge.Out[uint16](scratch)
+	versionMinorC := bridge.Cell[uint16](scratch)
 	resultC := bridge.Out[bool](scratch)
 	err = l.Raw().AgentMajorExtensionSupported(uint16(extension), agent, versionMajor, versionMinorC, resultC)
 	versionMinor = *versionMinorC
@@ -1555,7 +1555,7 @@ func (l *Lib) SignalCreate(initialValue SignalValue, consumers []Agent) (signal 
 		return signal, err
 	}
 	scratch := bridge.NewScratch()
-	signalC := bridge.Out[Signal](scratch)
+	signalC := bridge.Cell[Signal](scratch)
 	err = l.Raw().SignalCreate(initialValue, uint32(numConsumers), bridge.First(consumers), signalC)
 	signal = *signalC
 	scratch.Free()
@@ -2166,7 +2166,7 @@ func (l *Lib) SignalGroupCreate(signals []Signal, consumers []Agent) (signalGrou
 		return signalGroup, err
 	}
 	scratch := bridge.NewScratch()
-	signalGroupC := bridge.Out[SignalGroup](scratch)
+	signalGroupC := bridge.Cell[SignalGroup](scratch)
 	err = l.Raw().SignalGroupCreate(uint32(numSignals), bridge.First(signals), uint32(numConsumers), bridge.First(consumers), signalGroupC)
 	signalGroup = *signalGroupC
 	scratch.Free()
@@ -2191,7 +2191,7 @@ func (l *Lib) SignalGroupDestroy(signalGroup SignalGroup) error {
 // Export: hsa_queue_create. Optional.
 func (l *Lib) QueueCreate(agent Agent, size uint32, typeArg QueueType, callback func(status Status, source *Queue), privateSegmentSize uint32, groupSegmentSize uint32) (installed *ffi.Callback, queue *Queue, err error) {
 	scratch := bridge.NewScratch()
-	queueC := bridge.Out[*Queue](scratch)
+	queueC := bridge.Cell[*Queue](scratch)
 	if callback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 3, Data: 3}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			callback(bridge.Arg[Status](in, 0), bridge.Arg[*Queue](in, 1))
@@ -2215,7 +2215,7 @@ func (l *Lib) QueueCreate(agent Agent, size uint32, typeArg QueueType, callback 
 // Export: hsa_soft_queue_create. Optional.
 func (l *Lib) SoftQueueCreate(region Region, size uint32, typeArg QueueType, features QueueFeature, doorbellSignal Signal) (queue *Queue, err error) {
 	scratch := bridge.NewScratch()
-	queueC := bridge.Out[*Queue](scratch)
+	queueC := bridge.Cell[*Queue](scratch)
 	err = l.Raw().SoftQueueCreate(region, size, QueueType32(typeArg), uint32(features), doorbellSignal, queueC)
 	queue = *queueC
 	scratch.Free()
@@ -2521,7 +2521,7 @@ func (l *Lib) QueueStoreReadIndexScrelease(queue *Queue, value uint64) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoSegment(region Region) (value RegionSegment, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[RegionSegment](scratch)
+	valueC := bridge.Cell[RegionSegment](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoSegment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2535,7 +2535,7 @@ func (l *Lib) RegionGetInfoSegment(region Region) (value RegionSegment, err erro
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoGlobalFlags(region Region) (value RegionGlobalFlag, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[RegionGlobalFlag](scratch)
+	valueC := bridge.Cell[RegionGlobalFlag](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoGlobalFlags), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2549,7 +2549,7 @@ func (l *Lib) RegionGetInfoGlobalFlags(region Region) (value RegionGlobalFlag, e
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoSize(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
 	scratch.Free()
@@ -2563,7 +2563,7 @@ func (l *Lib) RegionGetInfoSize(region Region) (value int, err error) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAllocMaxSize(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoAllocMaxSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
 	scratch.Free()
@@ -2577,7 +2577,7 @@ func (l *Lib) RegionGetInfoAllocMaxSize(region Region) (value int, err error) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoRuntimeAllocAllowed(region Region) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoRuntimeAllocAllowed), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2591,7 +2591,7 @@ func (l *Lib) RegionGetInfoRuntimeAllocAllowed(region Region) (value bool, err e
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoRuntimeAllocGranule(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoRuntimeAllocGranule), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
 	scratch.Free()
@@ -2605,7 +2605,7 @@ func (l *Lib) RegionGetInfoRuntimeAllocGranule(region Region) (value int, err er
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoRuntimeAllocAlignment(region Region) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoRuntimeAllocAlignment), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_region_get_info: value", *valueC, err)
 	scratch.Free()
@@ -2620,7 +2620,7 @@ func (l *Lib) RegionGetInfoRuntimeAllocAlignment(region Region) (value int, err 
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAllocMaxPrivateWorkgroupSize(region Region) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(RegionInfoAllocMaxPrivateWorkgroupSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2634,7 +2634,7 @@ func (l *Lib) RegionGetInfoAllocMaxPrivateWorkgroupSize(region Region) (value ui
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdHostAccessible(region Region) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoHostAccessible), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2648,7 +2648,7 @@ func (l *Lib) RegionGetInfoAmdHostAccessible(region Region) (value bool, err err
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdBase(region Region) (value ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[ffi.Ptr](scratch)
+	valueC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoBase), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2662,7 +2662,7 @@ func (l *Lib) RegionGetInfoAmdBase(region Region) (value ffi.Ptr, err error) {
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdBusWidth(region Region) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoBusWidth), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2676,7 +2676,7 @@ func (l *Lib) RegionGetInfoAmdBusWidth(region Region) (value uint32, err error) 
 // Export: hsa_region_get_info. Optional.
 func (l *Lib) RegionGetInfoAmdMaxClockFrequency(region Region) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().RegionGetInfo(region, RegionInfo(AmdRegionInfoMaxClockFrequency), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2716,7 +2716,7 @@ func (l *Lib) MemoryAllocate(region Region, size int) (ptr DevicePtr, err error)
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemoryAllocate(region, uint64(size), ptrC)
 	ptr = *ptrC
 	scratch.Free()
@@ -2791,7 +2791,7 @@ func (l *Lib) IsaFromName(name string) (isa Isa, err error) {
 		return isa, err
 	}
 	scratch := bridge.NewScratch()
-	isaC := bridge.Out[Isa](scratch)
+	isaC := bridge.Cell[Isa](scratch)
 	err = l.Raw().IsaFromName(scratch.String(name), isaC)
 	isa = *isaC
 	scratch.Free()
@@ -2828,7 +2828,7 @@ func (l *Lib) AgentIterateIsas(agent Agent, callback func(isa Isa) error) (err e
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoNameLength(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoNameLength), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2858,7 +2858,7 @@ func (l *Lib) IsaGetInfoName(isa Isa, index uint32) (value string, err error) {
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoCallConventionCount(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoCallConventionCount), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2873,7 +2873,7 @@ func (l *Lib) IsaGetInfoCallConventionCount(isa Isa, index uint32) (value uint32
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoCallConventionInfoWavefrontSize(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontSize), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2888,7 +2888,7 @@ func (l *Lib) IsaGetInfoCallConventionInfoWavefrontSize(isa Isa, index uint32) (
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoCallConventionInfoWavefrontsPerComputeUnit(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontsPerComputeUnit), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2959,7 +2959,7 @@ func (l *Lib) IsaGetInfoBaseProfileDefaultFloatRoundingModes(isa Isa, index uint
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoFastF16Operation(isa Isa, index uint32) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoFastF16Operation), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -2987,7 +2987,7 @@ func (l *Lib) IsaGetInfoWorkgroupMaxDim(isa Isa, index uint32) (value [3]uint16,
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoWorkgroupMaxSize(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoWorkgroupMaxSize), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3015,7 +3015,7 @@ func (l *Lib) IsaGetInfoGridMaxDim(isa Isa, index uint32) (value Dim3, err error
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoGridMaxSize(isa Isa, index uint32) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoGridMaxSize), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3029,7 +3029,7 @@ func (l *Lib) IsaGetInfoGridMaxSize(isa Isa, index uint32) (value uint64, err er
 // Export: hsa_isa_get_info. Optional.
 func (l *Lib) IsaGetInfoFbarrierMaxSize(isa Isa, index uint32) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfo(isa, IsaInfo(IsaInfoFbarrierMaxSize), index, unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3043,7 +3043,7 @@ func (l *Lib) IsaGetInfoFbarrierMaxSize(isa Isa, index uint32) (value uint32, er
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltNameLength(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoNameLength), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3073,7 +3073,7 @@ func (l *Lib) IsaGetInfoAltName(isa Isa) (value string, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltCallConventionCount(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoCallConventionCount), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3088,7 +3088,7 @@ func (l *Lib) IsaGetInfoAltCallConventionCount(isa Isa) (value uint32, err error
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltCallConventionInfoWavefrontSize(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3103,7 +3103,7 @@ func (l *Lib) IsaGetInfoAltCallConventionInfoWavefrontSize(isa Isa) (value uint3
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltCallConventionInfoWavefrontsPerComputeUnit(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoCallConventionInfoWavefrontsPerComputeUnit), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3174,7 +3174,7 @@ func (l *Lib) IsaGetInfoAltBaseProfileDefaultFloatRoundingModes(isa Isa) (value 
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltFastF16Operation(isa Isa) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoFastF16Operation), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3202,7 +3202,7 @@ func (l *Lib) IsaGetInfoAltWorkgroupMaxDim(isa Isa) (value [3]uint16, err error)
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltWorkgroupMaxSize(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoWorkgroupMaxSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3230,7 +3230,7 @@ func (l *Lib) IsaGetInfoAltGridMaxDim(isa Isa) (value Dim3, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltGridMaxSize(isa Isa) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoGridMaxSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3244,7 +3244,7 @@ func (l *Lib) IsaGetInfoAltGridMaxSize(isa Isa) (value uint64, err error) {
 // Export: hsa_isa_get_info_alt. Optional.
 func (l *Lib) IsaGetInfoAltFbarrierMaxSize(isa Isa) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().IsaGetInfoAlt(isa, IsaInfo(IsaInfoFbarrierMaxSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3258,7 +3258,7 @@ func (l *Lib) IsaGetInfoAltFbarrierMaxSize(isa Isa) (value uint32, err error) {
 // Export: hsa_isa_get_exception_policies. Optional.
 func (l *Lib) IsaGetExceptionPolicies(isa Isa, profile Profile) (mask uint16, err error) {
 	scratch := bridge.NewScratch()
-	maskC := bridge.Out[uint16](scratch)
+	maskC := bridge.Cell[uint16](scratch)
 	err = l.Raw().IsaGetExceptionPolicies(isa, profile, maskC)
 	mask = *maskC
 	scratch.Free()
@@ -3272,7 +3272,7 @@ func (l *Lib) IsaGetExceptionPolicies(isa Isa, profile Profile) (mask uint16, er
 // Export: hsa_isa_get_round_method. Optional.
 func (l *Lib) IsaGetRoundMethod(isa Isa, fpType FpType, flushMode FlushMode) (roundMethod RoundMethod, err error) {
 	scratch := bridge.NewScratch()
-	roundMethodC := bridge.Out[RoundMethod](scratch)
+	roundMethodC := bridge.Cell[RoundMethod](scratch)
 	err = l.Raw().IsaGetRoundMethod(isa, fpType, flushMode, roundMethodC)
 	roundMethod = *roundMethodC
 	scratch.Free()
@@ -3286,7 +3286,7 @@ func (l *Lib) IsaGetRoundMethod(isa Isa, fpType FpType, flushMode FlushMode) (ro
 // Export: hsa_wavefront_get_info. Optional.
 func (l *Lib) WavefrontGetInfoSize(wavefront Wavefront) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().WavefrontGetInfo(wavefront, WavefrontInfo(WavefrontInfoSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3323,7 +3323,7 @@ func (l *Lib) IsaIterateWavefronts(isa Isa, callback func(wavefront Wavefront) e
 // Export: hsa_isa_compatible. Optional.
 func (l *Lib) IsaCompatible(codeObjectIsa Isa, agentIsa Isa) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	resultC := bridge.Out[bool](scratch)
+	resultC := bridge.Cell[bool](scratch)
 	err = l.Raw().IsaCompatible(codeObjectIsa, agentIsa, resultC)
 	result = *resultC
 	scratch.Free()
@@ -3337,7 +3337,7 @@ func (l *Lib) IsaCompatible(codeObjectIsa Isa, agentIsa Isa) (result bool, err e
 // Export: hsa_code_object_reader_create_from_file. Optional.
 func (l *Lib) CodeObjectReaderCreateFromFile(file File) (codeObjectReader CodeObjectReader, err error) {
 	scratch := bridge.NewScratch()
-	codeObjectReaderC := bridge.Out[CodeObjectReader](scratch)
+	codeObjectReaderC := bridge.Cell[CodeObjectReader](scratch)
 	err = l.Raw().CodeObjectReaderCreateFromFile(file, codeObjectReaderC)
 	codeObjectReader = *codeObjectReaderC
 	scratch.Free()
@@ -3352,7 +3352,7 @@ func (l *Lib) CodeObjectReaderCreateFromFile(file File) (codeObjectReader CodeOb
 func (l *Lib) CodeObjectReaderCreateFromMemory(codeObject ffi.HostMemory) (codeObjectReader CodeObjectReader, err error) {
 	size := codeObject.Len()
 	scratch := bridge.NewScratch()
-	codeObjectReaderC := bridge.Out[CodeObjectReader](scratch)
+	codeObjectReaderC := bridge.Cell[CodeObjectReader](scratch)
 	err = l.Raw().CodeObjectReaderCreateFromMemory(bridge.Pointer(uintptr(codeObject.Ptr())), uint64(size), codeObjectReaderC)
 	codeObjectReader = *codeObjectReaderC
 	scratch.Free()
@@ -3378,7 +3378,7 @@ func (l *Lib) ExecutableCreate(profile Profile, executableState ExecutableState,
 		return executable, err
 	}
 	scratch := bridge.NewScratch()
-	executableC := bridge.Out[Executable](scratch)
+	executableC := bridge.Cell[Executable](scratch)
 	err = l.Raw().ExecutableCreate(profile, executableState, scratch.OptionalString(options), executableC)
 	executable = *executableC
 	scratch.Free()
@@ -3395,7 +3395,7 @@ func (l *Lib) ExecutableCreateAlt(profile Profile, defaultFloatRoundingMode Defa
 		return executable, err
 	}
 	scratch := bridge.NewScratch()
-	executableC := bridge.Out[Executable](scratch)
+	executableC := bridge.Cell[Executable](scratch)
 	err = l.Raw().ExecutableCreateAlt(profile, defaultFloatRoundingMode, scratch.OptionalString(options), executableC)
 	executable = *executableC
 	scratch.Free()
@@ -3421,7 +3421,7 @@ func (l *Lib) ExecutableLoadProgramCodeObject(executable Executable, codeObjectR
 		return loadedCodeObject, err
 	}
 	scratch := bridge.NewScratch()
-	loadedCodeObjectC := bridge.Out[LoadedCodeObject](scratch)
+	loadedCodeObjectC := bridge.Cell[LoadedCodeObject](scratch)
 	err = l.Raw().ExecutableLoadProgramCodeObject(executable, codeObjectReader, scratch.OptionalString(options), loadedCodeObjectC)
 	loadedCodeObject = *loadedCodeObjectC
 	scratch.Free()
@@ -3438,7 +3438,7 @@ func (l *Lib) ExecutableLoadAgentCodeObject(executable Executable, agent Agent, 
 		return loadedCodeObject, err
 	}
 	scratch := bridge.NewScratch()
-	loadedCodeObjectC := bridge.Out[LoadedCodeObject](scratch)
+	loadedCodeObjectC := bridge.Cell[LoadedCodeObject](scratch)
 	err = l.Raw().ExecutableLoadAgentCodeObject(executable, agent, codeObjectReader, scratch.OptionalString(options), loadedCodeObjectC)
 	loadedCodeObject = *loadedCodeObjectC
 	scratch.Free()
@@ -3466,7 +3466,7 @@ func (l *Lib) ExecutableFreeze(executable Executable, options string) error {
 // Export: hsa_executable_get_info. Optional.
 func (l *Lib) ExecutableGetInfoProfile(executable Executable) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Profile](scratch)
+	valueC := bridge.Cell[Profile](scratch)
 	err = l.Raw().ExecutableGetInfo(executable, ExecutableInfo(ExecutableInfoProfile), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3480,7 +3480,7 @@ func (l *Lib) ExecutableGetInfoProfile(executable Executable) (value Profile, er
 // Export: hsa_executable_get_info. Optional.
 func (l *Lib) ExecutableGetInfoState(executable Executable) (value ExecutableState, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[ExecutableState](scratch)
+	valueC := bridge.Cell[ExecutableState](scratch)
 	err = l.Raw().ExecutableGetInfo(executable, ExecutableInfo(ExecutableInfoState), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3495,7 +3495,7 @@ func (l *Lib) ExecutableGetInfoState(executable Executable) (value ExecutableSta
 // Export: hsa_executable_get_info. Optional.
 func (l *Lib) ExecutableGetInfoDefaultFloatRoundingMode(executable Executable) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
+	valueC := bridge.Cell[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().ExecutableGetInfo(executable, ExecutableInfo(ExecutableInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3551,7 +3551,7 @@ func (l *Lib) ExecutableReadonlyVariableDefine(executable Executable, agent Agen
 // Export: hsa_executable_validate. Optional.
 func (l *Lib) ExecutableValidate(executable Executable) (result uint32, err error) {
 	scratch := bridge.NewScratch()
-	resultC := bridge.Out[uint32](scratch)
+	resultC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableValidate(executable, resultC)
 	result = *resultC
 	scratch.Free()
@@ -3568,7 +3568,7 @@ func (l *Lib) ExecutableValidateAlt(executable Executable, options string) (resu
 		return result, err
 	}
 	scratch := bridge.NewScratch()
-	resultC := bridge.Out[uint32](scratch)
+	resultC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableValidateAlt(executable, scratch.OptionalString(options), resultC)
 	result = *resultC
 	scratch.Free()
@@ -3588,7 +3588,7 @@ func (l *Lib) ExecutableGetSymbol(executable Executable, moduleName string, symb
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	symbolC := bridge.Out[ExecutableSymbol](scratch)
+	symbolC := bridge.Cell[ExecutableSymbol](scratch)
 	err = l.Raw().ExecutableGetSymbol(executable, scratch.OptionalString(moduleName), scratch.String(symbolName), agent, callConvention, symbolC)
 	symbol = *symbolC
 	scratch.Free()
@@ -3605,7 +3605,7 @@ func (l *Lib) ExecutableGetSymbolByName(executable Executable, symbolName string
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	symbolC := bridge.Out[ExecutableSymbol](scratch)
+	symbolC := bridge.Cell[ExecutableSymbol](scratch)
 	err = l.Raw().ExecutableGetSymbolByName(executable, scratch.String(symbolName), agent, symbolC)
 	symbol = *symbolC
 	scratch.Free()
@@ -3619,7 +3619,7 @@ func (l *Lib) ExecutableGetSymbolByName(executable Executable, symbolName string
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoType(executableSymbol ExecutableSymbol) (value SymbolKind, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[SymbolKind](scratch)
+	valueC := bridge.Cell[SymbolKind](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3633,7 +3633,7 @@ func (l *Lib) ExecutableSymbolGetInfoType(executableSymbol ExecutableSymbol) (va
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoNameLength(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoNameLength), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3664,7 +3664,7 @@ func (l *Lib) ExecutableSymbolGetInfoName(executableSymbol ExecutableSymbol) (va
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoModuleNameLength(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoModuleNameLength), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3694,7 +3694,7 @@ func (l *Lib) ExecutableSymbolGetInfoModuleName(executableSymbol ExecutableSymbo
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoLinkage(executableSymbol ExecutableSymbol) (value SymbolLinkage, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[SymbolLinkage](scratch)
+	valueC := bridge.Cell[SymbolLinkage](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoLinkage), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3709,7 +3709,7 @@ func (l *Lib) ExecutableSymbolGetInfoLinkage(executableSymbol ExecutableSymbol) 
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableAllocation(executableSymbol ExecutableSymbol) (value VariableAllocation, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[VariableAllocation](scratch)
+	valueC := bridge.Cell[VariableAllocation](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableAllocation), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3724,7 +3724,7 @@ func (l *Lib) ExecutableSymbolGetInfoVariableAllocation(executableSymbol Executa
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableSegment(executableSymbol ExecutableSymbol) (value VariableSegment, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[VariableSegment](scratch)
+	valueC := bridge.Cell[VariableSegment](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableSegment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3739,7 +3739,7 @@ func (l *Lib) ExecutableSymbolGetInfoVariableSegment(executableSymbol Executable
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableAlignment(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableAlignment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3754,7 +3754,7 @@ func (l *Lib) ExecutableSymbolGetInfoVariableAlignment(executableSymbol Executab
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3769,7 +3769,7 @@ func (l *Lib) ExecutableSymbolGetInfoVariableSize(executableSymbol ExecutableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableIsConst(executableSymbol ExecutableSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableIsConst), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3784,7 +3784,7 @@ func (l *Lib) ExecutableSymbolGetInfoVariableIsConst(executableSymbol Executable
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelKernargSegmentSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3799,7 +3799,7 @@ func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentSize(executableSymbol E
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentAlignment(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelKernargSegmentAlignment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3814,7 +3814,7 @@ func (l *Lib) ExecutableSymbolGetInfoKernelKernargSegmentAlignment(executableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelGroupSegmentSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelGroupSegmentSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3829,7 +3829,7 @@ func (l *Lib) ExecutableSymbolGetInfoKernelGroupSegmentSize(executableSymbol Exe
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelPrivateSegmentSize(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelPrivateSegmentSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3844,7 +3844,7 @@ func (l *Lib) ExecutableSymbolGetInfoKernelPrivateSegmentSize(executableSymbol E
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelDynamicCallstack(executableSymbol ExecutableSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelDynamicCallstack), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3859,7 +3859,7 @@ func (l *Lib) ExecutableSymbolGetInfoKernelDynamicCallstack(executableSymbol Exe
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoIndirectFunctionCallConvention(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoIndirectFunctionCallConvention), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3874,7 +3874,7 @@ func (l *Lib) ExecutableSymbolGetInfoIndirectFunctionCallConvention(executableSy
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoIsDefinition(executableSymbol ExecutableSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoIsDefinition), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3889,7 +3889,7 @@ func (l *Lib) ExecutableSymbolGetInfoIsDefinition(executableSymbol ExecutableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelCallConvention(executableSymbol ExecutableSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelCallConvention), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3903,7 +3903,7 @@ func (l *Lib) ExecutableSymbolGetInfoKernelCallConvention(executableSymbol Execu
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoAgent(executableSymbol ExecutableSymbol) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Agent](scratch)
+	valueC := bridge.Cell[Agent](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoAgent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3918,7 +3918,7 @@ func (l *Lib) ExecutableSymbolGetInfoAgent(executableSymbol ExecutableSymbol) (v
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoVariableAddress(executableSymbol ExecutableSymbol) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoVariableAddress), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3933,7 +3933,7 @@ func (l *Lib) ExecutableSymbolGetInfoVariableAddress(executableSymbol Executable
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoKernelObject(executableSymbol ExecutableSymbol) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoKernelObject), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -3948,7 +3948,7 @@ func (l *Lib) ExecutableSymbolGetInfoKernelObject(executableSymbol ExecutableSym
 // Export: hsa_executable_symbol_get_info. Optional.
 func (l *Lib) ExecutableSymbolGetInfoIndirectFunctionObject(executableSymbol ExecutableSymbol) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().ExecutableSymbolGetInfo(executableSymbol, ExecutableSymbolInfo(ExecutableSymbolInfoIndirectFunctionObject), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4036,7 +4036,7 @@ func (l *Lib) CodeObjectSerialize(codeObject CodeObject, allocCallback func(size
 		return serializedCodeObject, serializedCodeObjectSize, err
 	}
 	scratch := bridge.NewScratch()
-	serializedCodeObjectC := bridge.Out[ffi.Ptr](scratch)
+	serializedCodeObjectC := bridge.Cell[ffi.Ptr](scratch)
 	serializedCodeObjectSizeC := bridge.Out[uint64](scratch)
 	var allocCallbackC *ffi.Callback
 	if allocCallback != nil {
@@ -4067,7 +4067,7 @@ func (l *Lib) CodeObjectDeserialize(serializedCodeObject []byte, options string)
 		return codeObject, err
 	}
 	scratch := bridge.NewScratch()
-	codeObjectC := bridge.Out[CodeObject](scratch)
+	codeObjectC := bridge.Cell[CodeObject](scratch)
 	err = l.Raw().CodeObjectDeserialize(unsafe.Pointer(scratch.Image(serializedCodeObject)), uint64(serializedCodeObjectSize), scratch.OptionalString(options), codeObjectC)
 	codeObject = *codeObjectC
 	scratch.Free()
@@ -4104,7 +4104,7 @@ func (l *Lib) CodeObjectGetInfoVersion(codeObject CodeObject) (value string, err
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoType(codeObject CodeObject) (value CodeObjectType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[CodeObjectType](scratch)
+	valueC := bridge.Cell[CodeObjectType](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4118,7 +4118,7 @@ func (l *Lib) CodeObjectGetInfoType(codeObject CodeObject) (value CodeObjectType
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoIsa(codeObject CodeObject) (value Isa, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Isa](scratch)
+	valueC := bridge.Cell[Isa](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoIsa), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4132,7 +4132,7 @@ func (l *Lib) CodeObjectGetInfoIsa(codeObject CodeObject) (value Isa, err error)
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoMachineModel(codeObject CodeObject) (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MachineModel](scratch)
+	valueC := bridge.Cell[MachineModel](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoMachineModel), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4146,7 +4146,7 @@ func (l *Lib) CodeObjectGetInfoMachineModel(codeObject CodeObject) (value Machin
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoProfile(codeObject CodeObject) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Profile](scratch)
+	valueC := bridge.Cell[Profile](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoProfile), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4161,7 +4161,7 @@ func (l *Lib) CodeObjectGetInfoProfile(codeObject CodeObject) (value Profile, er
 // Export: hsa_code_object_get_info. Optional.
 func (l *Lib) CodeObjectGetInfoDefaultFloatRoundingMode(codeObject CodeObject) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
+	valueC := bridge.Cell[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().CodeObjectGetInfo(codeObject, CodeObjectInfo(CodeObjectInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4192,7 +4192,7 @@ func (l *Lib) CodeObjectGetSymbol(codeObject CodeObject, symbolName string) (sym
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	symbolC := bridge.Out[CodeSymbol](scratch)
+	symbolC := bridge.Cell[CodeSymbol](scratch)
 	err = l.Raw().CodeObjectGetSymbol(codeObject, scratch.String(symbolName), symbolC)
 	symbol = *symbolC
 	scratch.Free()
@@ -4212,7 +4212,7 @@ func (l *Lib) CodeObjectGetSymbolFromName(codeObject CodeObject, moduleName stri
 		return symbol, err
 	}
 	scratch := bridge.NewScratch()
-	symbolC := bridge.Out[CodeSymbol](scratch)
+	symbolC := bridge.Cell[CodeSymbol](scratch)
 	err = l.Raw().CodeObjectGetSymbolFromName(codeObject, scratch.OptionalString(moduleName), scratch.String(symbolName), symbolC)
 	symbol = *symbolC
 	scratch.Free()
@@ -4226,7 +4226,7 @@ func (l *Lib) CodeObjectGetSymbolFromName(codeObject CodeObject, moduleName stri
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoType(codeSymbol CodeSymbol) (value SymbolKind, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[SymbolKind](scratch)
+	valueC := bridge.Cell[SymbolKind](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4240,7 +4240,7 @@ func (l *Lib) CodeSymbolGetInfoType(codeSymbol CodeSymbol) (value SymbolKind, er
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoNameLength(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoNameLength), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4270,7 +4270,7 @@ func (l *Lib) CodeSymbolGetInfoName(codeSymbol CodeSymbol) (value string, err er
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoModuleNameLength(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoModuleNameLength), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4300,7 +4300,7 @@ func (l *Lib) CodeSymbolGetInfoModuleName(codeSymbol CodeSymbol) (value string, 
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoLinkage(codeSymbol CodeSymbol) (value SymbolLinkage, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[SymbolLinkage](scratch)
+	valueC := bridge.Cell[SymbolLinkage](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoLinkage), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4314,7 +4314,7 @@ func (l *Lib) CodeSymbolGetInfoLinkage(codeSymbol CodeSymbol) (value SymbolLinka
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableAllocation(codeSymbol CodeSymbol) (value VariableAllocation, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[VariableAllocation](scratch)
+	valueC := bridge.Cell[VariableAllocation](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableAllocation), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4328,7 +4328,7 @@ func (l *Lib) CodeSymbolGetInfoVariableAllocation(codeSymbol CodeSymbol) (value 
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableSegment(codeSymbol CodeSymbol) (value VariableSegment, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[VariableSegment](scratch)
+	valueC := bridge.Cell[VariableSegment](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableSegment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4342,7 +4342,7 @@ func (l *Lib) CodeSymbolGetInfoVariableSegment(codeSymbol CodeSymbol) (value Var
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableAlignment(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableAlignment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4356,7 +4356,7 @@ func (l *Lib) CodeSymbolGetInfoVariableAlignment(codeSymbol CodeSymbol) (value u
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4370,7 +4370,7 @@ func (l *Lib) CodeSymbolGetInfoVariableSize(codeSymbol CodeSymbol) (value uint32
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoVariableIsConst(codeSymbol CodeSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoVariableIsConst), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4385,7 +4385,7 @@ func (l *Lib) CodeSymbolGetInfoVariableIsConst(codeSymbol CodeSymbol) (value boo
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelKernargSegmentSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4400,7 +4400,7 @@ func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentSize(codeSymbol CodeSymbol) (
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentAlignment(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelKernargSegmentAlignment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4415,7 +4415,7 @@ func (l *Lib) CodeSymbolGetInfoKernelKernargSegmentAlignment(codeSymbol CodeSymb
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelGroupSegmentSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelGroupSegmentSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4430,7 +4430,7 @@ func (l *Lib) CodeSymbolGetInfoKernelGroupSegmentSize(codeSymbol CodeSymbol) (va
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelPrivateSegmentSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelPrivateSegmentSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4445,7 +4445,7 @@ func (l *Lib) CodeSymbolGetInfoKernelPrivateSegmentSize(codeSymbol CodeSymbol) (
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelDynamicCallstack(codeSymbol CodeSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelDynamicCallstack), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4460,7 +4460,7 @@ func (l *Lib) CodeSymbolGetInfoKernelDynamicCallstack(codeSymbol CodeSymbol) (va
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoIndirectFunctionCallConvention(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoIndirectFunctionCallConvention), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4474,7 +4474,7 @@ func (l *Lib) CodeSymbolGetInfoIndirectFunctionCallConvention(codeSymbol CodeSym
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoIsDefinition(codeSymbol CodeSymbol) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoIsDefinition), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4489,7 +4489,7 @@ func (l *Lib) CodeSymbolGetInfoIsDefinition(codeSymbol CodeSymbol) (value bool, 
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelCallConvention(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelCallConvention), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4503,7 +4503,7 @@ func (l *Lib) CodeSymbolGetInfoKernelCallConvention(codeSymbol CodeSymbol) (valu
 // Export: hsa_code_symbol_get_info. Optional.
 func (l *Lib) CodeSymbolGetInfoKernelWavefrontSize(codeSymbol CodeSymbol) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CodeSymbolGetInfo(codeSymbol, CodeSymbolInfo(CodeSymbolInfoKernelWavefrontSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -4540,7 +4540,7 @@ func (l *Lib) CodeObjectIterateSymbols(codeObject CodeObject, callback func(code
 // Export: hsa_ext_image_get_capability. Optional.
 func (l *Lib) ExtImageGetCapability(agent Agent, geometry ExtImageGeometry, imageFormat *ExtImageFormat) (capabilityMask uint32, err error) {
 	scratch := bridge.NewScratch()
-	capabilityMaskC := bridge.Out[uint32](scratch)
+	capabilityMaskC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExtImageGetCapability(agent, geometry, imageFormat, capabilityMaskC)
 	capabilityMask = *capabilityMaskC
 	scratch.Free()
@@ -4554,7 +4554,7 @@ func (l *Lib) ExtImageGetCapability(agent Agent, geometry ExtImageGeometry, imag
 // Export: hsa_ext_image_get_capability_with_layout. Optional.
 func (l *Lib) ExtImageGetCapabilityWithLayout(agent Agent, geometry ExtImageGeometry, imageFormat *ExtImageFormat, imageDataLayout ExtImageDataLayout) (capabilityMask uint32, err error) {
 	scratch := bridge.NewScratch()
-	capabilityMaskC := bridge.Out[uint32](scratch)
+	capabilityMaskC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ExtImageGetCapabilityWithLayout(agent, geometry, imageFormat, imageDataLayout, capabilityMaskC)
 	capabilityMask = *capabilityMaskC
 	scratch.Free()
@@ -4602,7 +4602,7 @@ func (l *Lib) ExtImageDataGetInfoWithLayout(agent Agent, imageDescriptor *ExtIma
 // Export: hsa_ext_image_create. Optional.
 func (l *Lib) ExtImageCreate(agent Agent, imageDescriptor *ExtImageDescriptor, imageData ffi.StableMemory, accessPermission AccessPermission) (image ExtImage, err error) {
 	scratch := bridge.NewScratch()
-	imageC := bridge.Out[ExtImage](scratch)
+	imageC := bridge.Cell[ExtImage](scratch)
 	err = l.Raw().ExtImageCreate(agent, imageDescriptor, bridge.MemoryAddress(imageData), accessPermission, imageC)
 	image = *imageC
 	scratch.Free()
@@ -4622,7 +4622,7 @@ func (l *Lib) ExtImageCreateWithLayout(agent Agent, imageDescriptor *ExtImageDes
 		return image, err
 	}
 	scratch := bridge.NewScratch()
-	imageC := bridge.Out[ExtImage](scratch)
+	imageC := bridge.Cell[ExtImage](scratch)
 	err = l.Raw().ExtImageCreateWithLayout(agent, imageDescriptor, bridge.MemoryAddress(imageData), accessPermission, imageDataLayout, uint64(imageDataRowPitch), uint64(imageDataSlicePitch), imageC)
 	image = *imageC
 	scratch.Free()
@@ -4666,7 +4666,7 @@ func (l *Lib) ExtImageClear(agent Agent, image ExtImage, data []byte, imageRegio
 // Export: hsa_ext_sampler_create. Optional.
 func (l *Lib) ExtSamplerCreate(agent Agent, samplerDescriptor *ExtSamplerDescriptor) (sampler ExtSampler, err error) {
 	scratch := bridge.NewScratch()
-	samplerC := bridge.Out[ExtSampler](scratch)
+	samplerC := bridge.Cell[ExtSampler](scratch)
 	err = l.Raw().ExtSamplerCreate(agent, samplerDescriptor, samplerC)
 	sampler = *samplerC
 	scratch.Free()
@@ -4680,7 +4680,7 @@ func (l *Lib) ExtSamplerCreate(agent Agent, samplerDescriptor *ExtSamplerDescrip
 // Export: hsa_ext_sampler_create_v2. Optional.
 func (l *Lib) ExtSamplerCreateV2(agent Agent, samplerDescriptor *ExtSamplerDescriptorV2) (sampler ExtSampler, err error) {
 	scratch := bridge.NewScratch()
-	samplerC := bridge.Out[ExtSampler](scratch)
+	samplerC := bridge.Cell[ExtSampler](scratch)
 	err = l.Raw().ExtSamplerCreateV2(agent, samplerDescriptor, samplerC)
 	sampler = *samplerC
 	scratch.Free()
@@ -4737,7 +4737,7 @@ func (l *Lib) VenAmdPcsCreate(agent Agent, method VenAmdPcsMethodKind, units Ven
 		return installed, pcSampling, err
 	}
 	scratch := bridge.NewScratch()
-	pcSamplingC := bridge.Out[VenAmdPcs](scratch)
+	pcSamplingC := bridge.Cell[VenAmdPcs](scratch)
 	if dataReadyCallback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 5, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			dataReadyCallback(bridge.Arg[uint64](in, 1), bridge.Arg[uint64](in, 2), bridge.Arg[VenAmdPcsDataCopyCallback](in, 3), bridge.Arg[ffi.Ptr](in, 4))
@@ -4772,7 +4772,7 @@ func (l *Lib) VenAmdPcsCreateFromId(pcsId uint32, agent Agent, method VenAmdPcsM
 		return installed, pcSampling, err
 	}
 	scratch := bridge.NewScratch()
-	pcSamplingC := bridge.Out[VenAmdPcs](scratch)
+	pcSamplingC := bridge.Cell[VenAmdPcs](scratch)
 	if dataReadyCallback != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 5, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
 			dataReadyCallback(bridge.Arg[uint64](in, 1), bridge.Arg[uint64](in, 2), bridge.Arg[VenAmdPcsDataCopyCallback](in, 3), bridge.Arg[ffi.Ptr](in, 4))
@@ -4832,7 +4832,7 @@ func (l *Lib) VenAmdPcsFlush(pcSampling VenAmdPcs) error {
 // Export: hsa_amd_coherency_get_type. Optional.
 func (l *Lib) AmdCoherencyGetType(agent Agent) (typeArg AmdCoherencyType, err error) {
 	scratch := bridge.NewScratch()
-	typeArgC := bridge.Out[AmdCoherencyType](scratch)
+	typeArgC := bridge.Cell[AmdCoherencyType](scratch)
 	err = l.Raw().AmdCoherencyGetType(agent, typeArgC)
 	typeArg = *typeArgC
 	scratch.Free()
@@ -4904,7 +4904,7 @@ func (l *Lib) AmdProfilingGetAsyncCopyTime(signal Signal) (time AmdProfilingAsyn
 // Export: hsa_amd_profiling_convert_tick_to_system_domain. Optional.
 func (l *Lib) AmdProfilingConvertTickToSystemDomain(agent Agent, agentTick uint64) (systemTick uint64, err error) {
 	scratch := bridge.NewScratch()
-	systemTickC := bridge.Out[uint64](scratch)
+	systemTickC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AmdProfilingConvertTickToSystemDomain(agent, agentTick, systemTickC)
 	systemTick = *systemTickC
 	scratch.Free()
@@ -4922,7 +4922,7 @@ func (l *Lib) AmdSignalCreate(initialValue SignalValue, consumers []Agent, attri
 		return signal, err
 	}
 	scratch := bridge.NewScratch()
-	signalC := bridge.Out[Signal](scratch)
+	signalC := bridge.Cell[Signal](scratch)
 	err = l.Raw().AmdSignalCreate(initialValue, uint32(numConsumers), bridge.First(consumers), uint64(attributes), signalC)
 	signal = *signalC
 	scratch.Free()
@@ -4936,7 +4936,7 @@ func (l *Lib) AmdSignalCreate(initialValue SignalValue, consumers []Agent, attri
 // Export: hsa_amd_signal_value_pointer. Optional.
 func (l *Lib) AmdSignalValuePointer(signal Signal) (valuePtr *SignalValue, err error) {
 	scratch := bridge.NewScratch()
-	valuePtrC := bridge.Out[*SignalValue](scratch)
+	valuePtrC := bridge.Cell[*SignalValue](scratch)
 	err = l.Raw().AmdSignalValuePointer(signal, valuePtrC)
 	valuePtr = *valuePtrC
 	scratch.Free()
@@ -4994,7 +4994,7 @@ func (l *Lib) AmdSignalWaitAny(signals []Signal, conds []SignalCondition, values
 	bridge.Must(bridge.CheckRange[uint32]("hsa_amd_signal_wait_any: signalCount", signalCount))
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	satisfyingValueC := bridge.Out[SignalValue](scratch)
+	satisfyingValueC := bridge.Cell[SignalValue](scratch)
 	resultC := l.Raw().AmdSignalWaitAny(uint32(signalCount), bridge.First(signals), bridge.First(conds), bridge.First(values), timeoutHint, waitHint, satisfyingValueC)
 	satisfyingValue = *satisfyingValueC
 	result = resultC
@@ -5031,7 +5031,7 @@ func (l *Lib) AmdAsyncFunction(callback func()) (err error) {
 // Export: hsa_amd_image_create. Optional.
 func (l *Lib) AmdImageCreate(agent Agent, imageDescriptor *ExtImageDescriptor, imageLayout ffi.Ptr, imageData ffi.StableMemory, accessPermission AccessPermission) (image ExtImage, err error) {
 	scratch := bridge.NewScratch()
-	imageC := bridge.Out[ExtImage](scratch)
+	imageC := bridge.Cell[ExtImage](scratch)
 	err = l.Raw().AmdImageCreate(agent, imageDescriptor, imageLayout, bridge.MemoryAddress(imageData), accessPermission, imageC)
 	image = *imageC
 	scratch.Free()
@@ -5046,7 +5046,7 @@ func (l *Lib) AmdImageCreate(agent Agent, imageDescriptor *ExtImageDescriptor, i
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim1DMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage1DMaxElements), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5061,7 +5061,7 @@ func (l *Lib) AmdImageGetInfoMaxDim1DMaxElements(agent Agent) (value uint32, err
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim1DaMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage1DaMaxElements), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5076,7 +5076,7 @@ func (l *Lib) AmdImageGetInfoMaxDim1DaMaxElements(agent Agent) (value uint32, er
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDim1DbMaxElements(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImage1DbMaxElements), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5166,7 +5166,7 @@ func (l *Lib) AmdImageGetInfoMaxDim3DMaxElements(agent Agent) (value [3]uint32, 
 // Export: hsa_amd_image_get_info_max_dim. Optional.
 func (l *Lib) AmdImageGetInfoMaxDimArrayMaxLayers(agent Agent) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AmdImageGetInfoMaxDim(agent, AgentInfo(ExtAgentInfoImageArrayMaxLayers), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5209,7 +5209,7 @@ func (l *Lib) AmdQueueCuGetMask(queue *Queue, numCuMaskCount uint32) (cuMask []u
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoSegment(memoryPool AmdMemoryPool) (value AmdSegment, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[AmdSegment](scratch)
+	valueC := bridge.Cell[AmdSegment](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoSegment), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5223,7 +5223,7 @@ func (l *Lib) AmdMemoryPoolGetInfoSegment(memoryPool AmdMemoryPool) (value AmdSe
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoGlobalFlags(memoryPool AmdMemoryPool) (value AmdMemoryPoolGlobalFlag, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[AmdMemoryPoolGlobalFlag](scratch)
+	valueC := bridge.Cell[AmdMemoryPoolGlobalFlag](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoGlobalFlags), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5237,7 +5237,7 @@ func (l *Lib) AmdMemoryPoolGetInfoGlobalFlags(memoryPool AmdMemoryPool) (value A
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoSize(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
 	scratch.Free()
@@ -5252,7 +5252,7 @@ func (l *Lib) AmdMemoryPoolGetInfoSize(memoryPool AmdMemoryPool) (value int, err
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAllowed(memoryPool AmdMemoryPool) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocAllowed), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5267,7 +5267,7 @@ func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAllowed(memoryPool AmdMemoryPool) 
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocGranule(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocGranule), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
 	scratch.Free()
@@ -5282,7 +5282,7 @@ func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocGranule(memoryPool AmdMemoryPool) 
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAlignment(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocAlignment), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
 	scratch.Free()
@@ -5297,7 +5297,7 @@ func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocAlignment(memoryPool AmdMemoryPool
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoAccessibleByAll(memoryPool AmdMemoryPool) (value bool, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[bool](scratch)
+	valueC := bridge.Cell[bool](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoAccessibleByAll), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5311,7 +5311,7 @@ func (l *Lib) AmdMemoryPoolGetInfoAccessibleByAll(memoryPool AmdMemoryPool) (val
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoAllocMaxSize(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoAllocMaxSize), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
 	scratch.Free()
@@ -5325,7 +5325,7 @@ func (l *Lib) AmdMemoryPoolGetInfoAllocMaxSize(memoryPool AmdMemoryPool) (value 
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoLocation(memoryPool AmdMemoryPool) (value AmdMemoryPoolLocation, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[AmdMemoryPoolLocation](scratch)
+	valueC := bridge.Cell[AmdMemoryPoolLocation](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoLocation), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5340,7 +5340,7 @@ func (l *Lib) AmdMemoryPoolGetInfoLocation(memoryPool AmdMemoryPool) (value AmdM
 // Export: hsa_amd_memory_pool_get_info. Optional.
 func (l *Lib) AmdMemoryPoolGetInfoRuntimeAllocRecGranule(memoryPool AmdMemoryPool) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AmdMemoryPoolGetInfo(memoryPool, AmdMemoryPoolInfo(AmdMemoryPoolInfoRuntimeAllocRecGranule), unsafe.Pointer(valueC))
 	value, err = bridge.Int("hsa_amd_memory_pool_get_info: value", *valueC, err)
 	scratch.Free()
@@ -5380,7 +5380,7 @@ func (l *Lib) AmdMemoryPoolAllocate(memoryPool AmdMemoryPool, size int, flags Am
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().AmdMemoryPoolAllocate(memoryPool, uint64(size), uint32(flags), ptrC)
 	ptr = *ptrC
 	scratch.Free()
@@ -5447,7 +5447,7 @@ func (l *Lib) AmdMemoryAsyncCopyOnEngine(dst ffi.StableMemory, dstAgent Agent, s
 // Export: hsa_amd_memory_copy_engine_status. Optional.
 func (l *Lib) AmdMemoryCopyEngineStatus(dstAgent Agent, srcAgent Agent) (engineIdsMask uint32, err error) {
 	scratch := bridge.NewScratch()
-	engineIdsMaskC := bridge.Out[uint32](scratch)
+	engineIdsMaskC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AmdMemoryCopyEngineStatus(dstAgent, srcAgent, engineIdsMaskC)
 	engineIdsMask = *engineIdsMaskC
 	scratch.Free()
@@ -5474,7 +5474,7 @@ func (l *Lib) AmdMemoryAsyncCopyRect(dst *PitchedPtr, dstOffset *Dim3, src *Pitc
 // Export: hsa_amd_agent_memory_pool_get_info. Optional.
 func (l *Lib) AmdAgentMemoryPoolGetInfoAccess(agent Agent, memoryPool AmdMemoryPool) (value AmdMemoryPoolAccess, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[AmdMemoryPoolAccess](scratch)
+	valueC := bridge.Cell[AmdMemoryPoolAccess](scratch)
 	err = l.Raw().AmdAgentMemoryPoolGetInfo(agent, memoryPool, AmdAgentMemoryPoolInfo(AmdAgentMemoryPoolInfoAccess), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5489,7 +5489,7 @@ func (l *Lib) AmdAgentMemoryPoolGetInfoAccess(agent Agent, memoryPool AmdMemoryP
 // Export: hsa_amd_agent_memory_pool_get_info. Optional.
 func (l *Lib) AmdAgentMemoryPoolGetInfoNumLinkHops(agent Agent, memoryPool AmdMemoryPool) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().AmdAgentMemoryPoolGetInfo(agent, memoryPool, AmdAgentMemoryPoolInfo(AmdAgentMemoryPoolInfoNumLinkHops), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -5531,7 +5531,7 @@ func (l *Lib) AmdAgentsAllowAccess(agents []Agent, ptr DevicePtr) error {
 // Export: hsa_amd_memory_pool_can_migrate. Optional.
 func (l *Lib) AmdMemoryPoolCanMigrate(srcMemoryPool AmdMemoryPool, dstMemoryPool AmdMemoryPool) (result bool, err error) {
 	scratch := bridge.NewScratch()
-	resultC := bridge.Out[bool](scratch)
+	resultC := bridge.Cell[bool](scratch)
 	err = l.Raw().AmdMemoryPoolCanMigrate(srcMemoryPool, dstMemoryPool, resultC)
 	result = *resultC
 	scratch.Free()
@@ -5559,7 +5559,7 @@ func (l *Lib) AmdMemoryLock(hostPtr ffi.HostMemory, agents []Agent) (agentPtr De
 		return agentPtr, err
 	}
 	scratch := bridge.NewScratch()
-	agentPtrC := bridge.Out[DevicePtr](scratch)
+	agentPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().AmdMemoryLock(bridge.Pointer(uintptr(hostPtr.Ptr())), uint64(size), bridge.First(agents), int32(numAgent), agentPtrC)
 	agentPtr = *agentPtrC
 	scratch.Free()
@@ -5578,7 +5578,7 @@ func (l *Lib) AmdMemoryLockToPool(hostPtr ffi.HostMemory, agents []Agent, pool A
 		return agentPtr, err
 	}
 	scratch := bridge.NewScratch()
-	agentPtrC := bridge.Out[DevicePtr](scratch)
+	agentPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().AmdMemoryLockToPool(bridge.Pointer(uintptr(hostPtr.Ptr())), uint64(size), bridge.First(agents), int32(numAgent), pool, flags, agentPtrC)
 	agentPtr = *agentPtrC
 	scratch.Free()
@@ -5624,7 +5624,7 @@ func (l *Lib) AmdInteropMapBuffer(agents []Agent, interopHandle int, flags uint3
 		return size, ptr, metadataSize, metadata, err
 	}
 	scratch := bridge.NewScratch()
-	sizeC := bridge.Out[uint64](scratch)
+	sizeC := bridge.Cell[uint64](scratch)
 	ptrC := bridge.Out[DevicePtr](scratch)
 	metadataSizeC := bridge.Out[uint64](scratch)
 	metadataC := bridge.Out[ffi.Ptr](scratch)
@@ -5696,7 +5696,7 @@ func (l *Lib) AmdIpcMemoryAttach(handle *AmdIpcMemory, lenArg int, mappingAgents
 		return mappedPtr, err
 	}
 	scratch := bridge.NewScratch()
-	mappedPtrC := bridge.Out[DevicePtr](scratch)
+	mappedPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().AmdIpcMemoryAttach(handle, uint64(lenArg), uint32(numAgents), bridge.First(mappingAgents), mappedPtrC)
 	mappedPtr = *mappedPtrC
 	scratch.Free()
@@ -5733,7 +5733,7 @@ func (l *Lib) AmdIpcSignalCreate(signal Signal) (handle AmdIpcMemory, err error)
 // Export: hsa_amd_ipc_signal_attach. Optional.
 func (l *Lib) AmdIpcSignalAttach(handle *AmdIpcMemory) (signal Signal, err error) {
 	scratch := bridge.NewScratch()
-	signalC := bridge.Out[Signal](scratch)
+	signalC := bridge.Cell[Signal](scratch)
 	err = l.Raw().AmdIpcSignalAttach(handle, signalC)
 	signal = *signalC
 	scratch.Free()
@@ -5870,7 +5870,7 @@ func (l *Lib) AmdSpmRelease(preferredAgent Agent) error {
 func (l *Lib) AmdSpmSetDestBuffer(preferredAgent Agent, timeout *uint32, dest ffi.HostMemory) (sizeCopied uint32, isDataLoss bool, err error) {
 	sizeInBytes := dest.Len()
 	scratch := bridge.NewScratch()
-	sizeCopiedC := bridge.Out[uint32](scratch)
+	sizeCopiedC := bridge.Cell[uint32](scratch)
 	isDataLossC := bridge.Out[bool](scratch)
 	err = l.Raw().AmdSpmSetDestBuffer(preferredAgent, uint64(sizeInBytes), timeout, sizeCopiedC, bridge.Pointer(uintptr(dest.Ptr())), isDataLossC)
 	sizeCopied = *sizeCopiedC
@@ -5889,7 +5889,7 @@ func (l *Lib) AmdPortableExportDmabuf(ptr DevicePtr, size int) (dmabuf int, offs
 		return dmabuf, offset, err
 	}
 	scratch := bridge.NewScratch()
-	dmabufC := bridge.Out[int32](scratch)
+	dmabufC := bridge.Cell[int32](scratch)
 	offsetC := bridge.Out[uint64](scratch)
 	err = l.Raw().AmdPortableExportDmabuf(ptr, uint64(size), dmabufC, offsetC)
 	dmabuf = int(*dmabufC)
@@ -5920,7 +5920,7 @@ func (l *Lib) AmdVmemAddressReserve(size int, address uint64, flags uint64) (va 
 		return va, err
 	}
 	scratch := bridge.NewScratch()
-	vaC := bridge.Out[DevicePtr](scratch)
+	vaC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().AmdVmemAddressReserve(vaC, uint64(size), address, flags)
 	va = *vaC
 	scratch.Free()
@@ -5937,7 +5937,7 @@ func (l *Lib) AmdVmemAddressReserveAlign(size int, address uint64, alignment uin
 		return va, err
 	}
 	scratch := bridge.NewScratch()
-	vaC := bridge.Out[DevicePtr](scratch)
+	vaC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().AmdVmemAddressReserveAlign(vaC, uint64(size), address, alignment, flags)
 	va = *vaC
 	scratch.Free()
@@ -5966,7 +5966,7 @@ func (l *Lib) AmdVmemHandleCreate(pool AmdMemoryPool, size int, typeArg AmdMemor
 		return memoryHandle, err
 	}
 	scratch := bridge.NewScratch()
-	memoryHandleC := bridge.Out[AmdVmemAllocHandle](scratch)
+	memoryHandleC := bridge.Cell[AmdVmemAllocHandle](scratch)
 	err = l.Raw().AmdVmemHandleCreate(pool, uint64(size), typeArg, flags, memoryHandleC)
 	memoryHandle = *memoryHandleC
 	scratch.Free()
@@ -6029,7 +6029,7 @@ func (l *Lib) AmdVmemSetAccess(va DevicePtr, size int, desc []AmdMemoryAccessDes
 // Export: hsa_amd_vmem_get_access. Optional.
 func (l *Lib) AmdVmemGetAccess(va DevicePtr, agentHandle Agent) (perms AccessPermission, err error) {
 	scratch := bridge.NewScratch()
-	permsC := bridge.Out[AccessPermission](scratch)
+	permsC := bridge.Cell[AccessPermission](scratch)
 	err = l.Raw().AmdVmemGetAccess(va, permsC, agentHandle)
 	perms = *permsC
 	scratch.Free()
@@ -6043,7 +6043,7 @@ func (l *Lib) AmdVmemGetAccess(va DevicePtr, agentHandle Agent) (perms AccessPer
 // Export: hsa_amd_vmem_export_shareable_handle. Optional.
 func (l *Lib) AmdVmemExportShareableHandle(handle AmdVmemAllocHandle, flags uint64) (dmabufFd int, err error) {
 	scratch := bridge.NewScratch()
-	dmabufFdC := bridge.Out[int32](scratch)
+	dmabufFdC := bridge.Cell[int32](scratch)
 	err = l.Raw().AmdVmemExportShareableHandle(dmabufFdC, handle, flags)
 	dmabufFd = int(*dmabufFdC)
 	scratch.Free()
@@ -6060,7 +6060,7 @@ func (l *Lib) AmdVmemImportShareableHandle(dmabufFd int) (handle AmdVmemAllocHan
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[AmdVmemAllocHandle](scratch)
+	handleC := bridge.Cell[AmdVmemAllocHandle](scratch)
 	err = l.Raw().AmdVmemImportShareableHandle(int32(dmabufFd), handleC)
 	handle = *handleC
 	scratch.Free()
@@ -6074,7 +6074,7 @@ func (l *Lib) AmdVmemImportShareableHandle(dmabufFd int) (handle AmdVmemAllocHan
 // Export: hsa_amd_vmem_retain_alloc_handle. Optional.
 func (l *Lib) AmdVmemRetainAllocHandle(addr DevicePtr) (memoryHandle AmdVmemAllocHandle, err error) {
 	scratch := bridge.NewScratch()
-	memoryHandleC := bridge.Out[AmdVmemAllocHandle](scratch)
+	memoryHandleC := bridge.Cell[AmdVmemAllocHandle](scratch)
 	err = l.Raw().AmdVmemRetainAllocHandle(memoryHandleC, addr)
 	memoryHandle = *memoryHandleC
 	scratch.Free()
@@ -6088,7 +6088,7 @@ func (l *Lib) AmdVmemRetainAllocHandle(addr DevicePtr) (memoryHandle AmdVmemAllo
 // Export: hsa_amd_vmem_get_alloc_properties_from_handle. Optional.
 func (l *Lib) AmdVmemGetAllocPropertiesFromHandle(memoryHandle AmdVmemAllocHandle) (pool AmdMemoryPool, typeArg AmdMemoryType, err error) {
 	scratch := bridge.NewScratch()
-	poolC := bridge.Out[AmdMemoryPool](scratch)
+	poolC := bridge.Cell[AmdMemoryPool](scratch)
 	typeArgC := bridge.Out[AmdMemoryType](scratch)
 	err = l.Raw().AmdVmemGetAllocPropertiesFromHandle(memoryHandle, poolC, typeArgC)
 	pool = *poolC
@@ -6116,7 +6116,7 @@ func (l *Lib) AmdAgentSetAsyncScratchLimit(agent Agent, threshold int) error {
 // Export: hsa_amd_queue_get_info. Optional.
 func (l *Lib) AmdQueueGetInfoAgent(queue *Queue) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Agent](scratch)
+	valueC := bridge.Cell[Agent](scratch)
 	err = l.Raw().AmdQueueGetInfo(queue, QueueInfoAttribute(AmdQueueInfoAgent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6130,7 +6130,7 @@ func (l *Lib) AmdQueueGetInfoAgent(queue *Queue) (value Agent, err error) {
 // Export: hsa_amd_queue_get_info. Optional.
 func (l *Lib) AmdQueueGetInfoDoorbellId(queue *Queue) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().AmdQueueGetInfo(queue, QueueInfoAttribute(AmdQueueInfoDoorbellId), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6159,7 +6159,7 @@ func (l *Lib) ExtProgramCreate(machineModel MachineModel, profile Profile, defau
 		return program, err
 	}
 	scratch := bridge.NewScratch()
-	programC := bridge.Out[ExtProgram](scratch)
+	programC := bridge.Cell[ExtProgram](scratch)
 	err = l.Raw().ExtProgramCreate(machineModel, profile, defaultFloatRoundingMode, scratch.OptionalString(options), programC)
 	program = *programC
 	scratch.Free()
@@ -6214,7 +6214,7 @@ func (l *Lib) ExtProgramIterateModules(program ExtProgram, callback func(program
 // Export: hsa_ext_program_get_info. Optional.
 func (l *Lib) ExtProgramGetInfoMachineModel(program ExtProgram) (value MachineModel, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[MachineModel](scratch)
+	valueC := bridge.Cell[MachineModel](scratch)
 	err = l.Raw().ExtProgramGetInfo(program, ExtProgramInfo(ExtProgramInfoMachineModel), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6228,7 +6228,7 @@ func (l *Lib) ExtProgramGetInfoMachineModel(program ExtProgram) (value MachineMo
 // Export: hsa_ext_program_get_info. Optional.
 func (l *Lib) ExtProgramGetInfoProfile(program ExtProgram) (value Profile, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Profile](scratch)
+	valueC := bridge.Cell[Profile](scratch)
 	err = l.Raw().ExtProgramGetInfo(program, ExtProgramInfo(ExtProgramInfoProfile), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6243,7 +6243,7 @@ func (l *Lib) ExtProgramGetInfoProfile(program ExtProgram) (value Profile, err e
 // Export: hsa_ext_program_get_info. Optional.
 func (l *Lib) ExtProgramGetInfoDefaultFloatRoundingMode(program ExtProgram) (value DefaultFloatRoundingMode, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[DefaultFloatRoundingMode](scratch)
+	valueC := bridge.Cell[DefaultFloatRoundingMode](scratch)
 	err = l.Raw().ExtProgramGetInfo(program, ExtProgramInfo(ExtProgramInfoDefaultFloatRoundingMode), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6260,7 +6260,7 @@ func (l *Lib) ExtProgramFinalize(program ExtProgram, isa Isa, callConvention int
 		return codeObject, err
 	}
 	scratch := bridge.NewScratch()
-	codeObjectC := bridge.Out[CodeObject](scratch)
+	codeObjectC := bridge.Cell[CodeObject](scratch)
 	err = l.Raw().ExtProgramFinalize(program, isa, callConvention, controlDirectives, scratch.OptionalString(options), codeObjectType, codeObjectC)
 	codeObject = *codeObjectC
 	scratch.Free()
@@ -6274,7 +6274,7 @@ func (l *Lib) ExtProgramFinalize(program ExtProgram, isa Isa, callConvention int
 // Export: hsa_ven_amd_loader_query_host_address. Optional.
 func (l *Lib) VenAmdLoaderQueryHostAddress(deviceAddress DevicePtr) (hostAddress ffi.Ptr, err error) {
 	scratch := bridge.NewScratch()
-	hostAddressC := bridge.Out[ffi.Ptr](scratch)
+	hostAddressC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().VenAmdLoaderQueryHostAddress(deviceAddress, hostAddressC)
 	hostAddress = *hostAddressC
 	scratch.Free()
@@ -6307,7 +6307,7 @@ func (l *Lib) VenAmdLoaderQuerySegmentDescriptors() (segmentDescriptors []VenAmd
 // Export: hsa_ven_amd_loader_query_executable. Optional.
 func (l *Lib) VenAmdLoaderQueryExecutable(deviceAddress DevicePtr) (executable Executable, err error) {
 	scratch := bridge.NewScratch()
-	executableC := bridge.Out[Executable](scratch)
+	executableC := bridge.Cell[Executable](scratch)
 	err = l.Raw().VenAmdLoaderQueryExecutable(deviceAddress, executableC)
 	executable = *executableC
 	scratch.Free()
@@ -6345,7 +6345,7 @@ func (l *Lib) VenAmdLoaderExecutableIterateLoadedCodeObjects(executable Executab
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoExecutable(loadedCodeObject LoadedCodeObject) (value Executable, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Executable](scratch)
+	valueC := bridge.Cell[Executable](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoExecutable), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6360,7 +6360,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoExecutable(loadedCodeObject Loa
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoKind(loadedCodeObject LoadedCodeObject) (value VenAmdLoaderLoadedCodeObjectKind, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[VenAmdLoaderLoadedCodeObjectKind](scratch)
+	valueC := bridge.Cell[VenAmdLoaderLoadedCodeObjectKind](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoKind), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6375,7 +6375,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoKind(loadedCodeObject LoadedCod
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoAgent(loadedCodeObject LoadedCodeObject) (value Agent, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[Agent](scratch)
+	valueC := bridge.Cell[Agent](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoAgent), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6390,7 +6390,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoAgent(loadedCodeObject LoadedCo
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageType(loadedCodeObject LoadedCodeObject) (value VenAmdLoaderCodeObjectStorageType, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[VenAmdLoaderCodeObjectStorageType](scratch)
+	valueC := bridge.Cell[VenAmdLoaderCodeObjectStorageType](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageType), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6405,7 +6405,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageType(loadedCod
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemoryBase(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageMemoryBase), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6420,7 +6420,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemoryBase(loa
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemorySize(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageMemorySize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6435,7 +6435,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageMemorySize(loa
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageFile(loadedCodeObject LoadedCodeObject) (value int, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int32](scratch)
+	valueC := bridge.Cell[int32](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoCodeObjectStorageFile), unsafe.Pointer(valueC))
 	value = int(*valueC)
 	scratch.Free()
@@ -6450,7 +6450,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoCodeObjectStorageFile(loadedCod
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadDelta(loadedCodeObject LoadedCodeObject) (value int64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[int64](scratch)
+	valueC := bridge.Cell[int64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoLoadDelta), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6465,7 +6465,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadDelta(loadedCodeObject Load
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadBase(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoLoadBase), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6480,7 +6480,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadBase(loadedCodeObject Loade
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadSize(loadedCodeObject LoadedCodeObject) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoLoadSize), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6495,7 +6495,7 @@ func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoLoadSize(loadedCodeObject Loade
 // Export: hsa_ven_amd_loader_loaded_code_object_get_info. Optional.
 func (l *Lib) VenAmdLoaderLoadedCodeObjectGetInfoUriLength(loadedCodeObject LoadedCodeObject) (value uint32, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint32](scratch)
+	valueC := bridge.Cell[uint32](scratch)
 	err = l.Raw().VenAmdLoaderLoadedCodeObjectGetInfo(loadedCodeObject, VenAmdLoaderLoadedCodeObjectInfo(VenAmdLoaderLoadedCodeObjectInfoUriLength), unsafe.Pointer(valueC))
 	value = *valueC
 	scratch.Free()
@@ -6533,7 +6533,7 @@ func (l *Lib) VenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize(file File
 		return codeObjectReader, err
 	}
 	scratch := bridge.NewScratch()
-	codeObjectReaderC := bridge.Out[CodeObjectReader](scratch)
+	codeObjectReaderC := bridge.Cell[CodeObjectReader](scratch)
 	err = l.Raw().VenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize(file, uint64(offset), uint64(size), codeObjectReaderC)
 	codeObjectReader = *codeObjectReaderC
 	scratch.Free()

@@ -54,7 +54,7 @@ func (l *Lib) Bcast(buffer ffi.Memory, count int, datatype Datatype, root int, c
 // Export: MPI_Ibarrier.
 func (l *Lib) Ibarrier(comm Comm) (request Request, err error) {
 	scratch := bridge.NewScratch()
-	requestC := bridge.Out[Request](scratch)
+	requestC := bridge.Cell[Request](scratch)
 	err = l.Raw().Ibarrier(comm, requestC)
 	request = *requestC
 	scratch.Free()
@@ -77,7 +77,7 @@ func (l *Lib) Ibcast(buffer ffi.StableMemory, count int, datatype Datatype, root
 		return request, err
 	}
 	scratch := bridge.NewScratch()
-	requestC := bridge.Out[Request](scratch)
+	requestC := bridge.Cell[Request](scratch)
 	err = l.Raw().Ibcast(bridge.MemoryAddress(buffer), int32(count), datatype, int32(root), comm, requestC)
 	request = *requestC
 	scratch.Free()
@@ -91,7 +91,7 @@ func (l *Lib) Ibcast(buffer ffi.StableMemory, count int, datatype Datatype, root
 // Export: MPI_Comm_dup.
 func (l *Lib) CommDup(comm Comm) (newcomm Comm, err error) {
 	scratch := bridge.NewScratch()
-	newcommC := bridge.Out[Comm](scratch)
+	newcommC := bridge.Cell[Comm](scratch)
 	err = l.Raw().CommDup(comm, newcommC)
 	newcomm = *newcommC
 	scratch.Free()
@@ -114,7 +114,7 @@ func (l *Lib) CommFree(comm *Comm) error {
 // Export: MPI_Comm_rank.
 func (l *Lib) CommRank(comm Comm) (rank int, err error) {
 	scratch := bridge.NewScratch()
-	rankC := bridge.Out[int32](scratch)
+	rankC := bridge.Cell[int32](scratch)
 	err = l.Raw().CommRank(comm, rankC)
 	rank = int(*rankC)
 	scratch.Free()
@@ -137,7 +137,7 @@ func (l *Lib) CommSetErrhandler(comm Comm, errhandler Errhandler) error {
 // Export: MPI_Comm_size.
 func (l *Lib) CommSize(comm Comm) (size int, err error) {
 	scratch := bridge.NewScratch()
-	sizeC := bridge.Out[int32](scratch)
+	sizeC := bridge.Cell[int32](scratch)
 	err = l.Raw().CommSize(comm, sizeC)
 	size = int(*sizeC)
 	scratch.Free()
@@ -157,7 +157,7 @@ func (l *Lib) CommSplit(comm Comm, color int, key int) (newcomm Comm, err error)
 		return newcomm, err
 	}
 	scratch := bridge.NewScratch()
-	newcommC := bridge.Out[Comm](scratch)
+	newcommC := bridge.Cell[Comm](scratch)
 	err = l.Raw().CommSplit(comm, int32(color), int32(key), newcommC)
 	newcomm = *newcommC
 	scratch.Free()
@@ -174,7 +174,7 @@ func (l *Lib) ErrorClass(errorcode int) (errorclass int, err error) {
 		return errorclass, err
 	}
 	scratch := bridge.NewScratch()
-	errorclassC := bridge.Out[int32](scratch)
+	errorclassC := bridge.Cell[int32](scratch)
 	err = l.Raw().ErrorClass(int32(errorcode), errorclassC)
 	errorclass = int(*errorclassC)
 	scratch.Free()
@@ -192,7 +192,7 @@ func (l *Lib) ErrorString(errorcode int) (stringArg string, resultlen int, err e
 	}
 	scratch := bridge.NewScratch()
 	stringArgC := scratch.Bytes(256)
-	resultlenC := bridge.Out[int32](scratch)
+	resultlenC := bridge.Cell[int32](scratch)
 	err = l.Raw().ErrorString(int32(errorcode), bridge.First(stringArgC), resultlenC)
 	stringArg = ffi.Text(stringArgC)
 	resultlen = int(*resultlenC)
@@ -216,7 +216,7 @@ func (l *Lib) Finalize() error {
 // Export: MPI_Finalized.
 func (l *Lib) Finalized() (flag int, err error) {
 	scratch := bridge.NewScratch()
-	flagC := bridge.Out[int32](scratch)
+	flagC := bridge.Cell[int32](scratch)
 	err = l.Raw().Finalized(flagC)
 	flag = int(*flagC)
 	scratch.Free()
@@ -231,7 +231,7 @@ func (l *Lib) Finalized() (flag int, err error) {
 func (l *Lib) GetLibraryVersion() (version string, resultlen int, err error) {
 	scratch := bridge.NewScratch()
 	versionC := scratch.Bytes(256)
-	resultlenC := bridge.Out[int32](scratch)
+	resultlenC := bridge.Cell[int32](scratch)
 	err = l.Raw().GetLibraryVersion(bridge.First(versionC), resultlenC)
 	version = ffi.Text(versionC)
 	resultlen = int(*resultlenC)
@@ -255,7 +255,7 @@ func (l *Lib) Init() error {
 // Export: MPI_Initialized.
 func (l *Lib) Initialized() (flag int, err error) {
 	scratch := bridge.NewScratch()
-	flagC := bridge.Out[int32](scratch)
+	flagC := bridge.Cell[int32](scratch)
 	err = l.Raw().Initialized(flagC)
 	flag = int(*flagC)
 	scratch.Free()
@@ -272,7 +272,7 @@ func (l *Lib) InitThread(required int) (provided int, err error) {
 		return provided, err
 	}
 	scratch := bridge.NewScratch()
-	providedC := bridge.Out[int32](scratch)
+	providedC := bridge.Cell[int32](scratch)
 	err = l.Raw().InitThread(nil, nil, int32(required), providedC)
 	provided = int(*providedC)
 	scratch.Free()
@@ -286,7 +286,7 @@ func (l *Lib) InitThread(required int) (provided int, err error) {
 // Export: MPI_Is_thread_main.
 func (l *Lib) IsThreadMain() (flag int, err error) {
 	scratch := bridge.NewScratch()
-	flagC := bridge.Out[int32](scratch)
+	flagC := bridge.Cell[int32](scratch)
 	err = l.Raw().IsThreadMain(flagC)
 	flag = int(*flagC)
 	scratch.Free()
@@ -300,7 +300,7 @@ func (l *Lib) IsThreadMain() (flag int, err error) {
 // Export: MPI_Query_thread.
 func (l *Lib) QueryThread() (provided int, err error) {
 	scratch := bridge.NewScratch()
-	providedC := bridge.Out[int32](scratch)
+	providedC := bridge.Cell[int32](scratch)
 	err = l.Raw().QueryThread(providedC)
 	provided = int(*providedC)
 	scratch.Free()
@@ -314,7 +314,7 @@ func (l *Lib) QueryThread() (provided int, err error) {
 // Export: MPI_Test.
 func (l *Lib) Test(request *Request) (flag int, status MessageStatus, err error) {
 	scratch := bridge.NewScratch()
-	flagC := bridge.Out[int32](scratch)
+	flagC := bridge.Cell[int32](scratch)
 	statusC := bridge.Out[MessageStatus](scratch)
 	err = l.Raw().Test(request, flagC, statusC)
 	flag = int(*flagC)

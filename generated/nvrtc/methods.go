@@ -28,7 +28,7 @@ func (l *Lib) GetErrorString(result Result) (text string) {
 // Export: nvrtcVersion. Optional.
 func (l *Lib) Version() (major int, minor int, err error) {
 	scratch := bridge.NewScratch()
-	majorC := bridge.Out[int32](scratch)
+	majorC := bridge.Cell[int32](scratch)
 	minorC := bridge.Out[int32](scratch)
 	err = l.Raw().Version(majorC, minorC)
 	major = int(*majorC)
@@ -44,7 +44,7 @@ func (l *Lib) Version() (major int, minor int, err error) {
 // Export: nvrtcGetNumSupportedArchs. Optional.
 func (l *Lib) GetNumSupportedArchs() (numArchs int, err error) {
 	scratch := bridge.NewScratch()
-	numArchsC := bridge.Out[int32](scratch)
+	numArchsC := bridge.Cell[int32](scratch)
 	err = l.Raw().GetNumSupportedArchs(numArchsC)
 	numArchs = int(*numArchsC)
 	scratch.Free()
@@ -96,7 +96,7 @@ func (l *Lib) CreateProgram(src string, name string, headers []string, includeNa
 		return prog, err
 	}
 	scratch := bridge.NewScratch()
-	progC := bridge.Out[Program](scratch)
+	progC := bridge.Cell[Program](scratch)
 	err = l.Raw().CreateProgram(progC, scratch.String(src), scratch.String(name), int32(numHeaders), scratch.Strings(headers), scratch.Strings(includeNames))
 	prog = *progC
 	scratch.Free()
@@ -137,7 +137,7 @@ func (l *Lib) CompileProgram(prog Program, options []string) error {
 // Export: nvrtcGetPTXSize.
 func (l *Lib) GetPTXSize(prog Program) (ptxSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	ptxSizeRetC := bridge.Out[uint64](scratch)
+	ptxSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetPTXSize(prog, ptxSizeRetC)
 	ptxSizeRet, err = bridge.Int("nvrtcGetPTXSize: ptxSizeRet", *ptxSizeRetC, err)
 	scratch.Free()
@@ -170,7 +170,7 @@ func (l *Lib) GetPTX(prog Program) (ptx string, err error) {
 // Export: nvrtcGetCUBINSize. Optional.
 func (l *Lib) GetCUBINSize(prog Program) (cubinSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	cubinSizeRetC := bridge.Out[uint64](scratch)
+	cubinSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetCUBINSize(prog, cubinSizeRetC)
 	cubinSizeRet, err = bridge.Int("nvrtcGetCUBINSize: cubinSizeRet", *cubinSizeRetC, err)
 	scratch.Free()
@@ -203,7 +203,7 @@ func (l *Lib) GetCUBIN(prog Program) (cubin []byte, err error) {
 // Export: nvrtcGetLTOIRSize. Optional.
 func (l *Lib) GetLTOIRSize(prog Program) (lTOIRSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	lTOIRSizeRetC := bridge.Out[uint64](scratch)
+	lTOIRSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetLTOIRSize(prog, lTOIRSizeRetC)
 	lTOIRSizeRet, err = bridge.Int("nvrtcGetLTOIRSize: lTOIRSizeRet", *lTOIRSizeRetC, err)
 	scratch.Free()
@@ -236,7 +236,7 @@ func (l *Lib) GetLTOIR(prog Program) (ltoir []byte, err error) {
 // Export: nvrtcGetOptiXIRSize. Optional.
 func (l *Lib) GetOptiXIRSize(prog Program) (optixirSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	optixirSizeRetC := bridge.Out[uint64](scratch)
+	optixirSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetOptiXIRSize(prog, optixirSizeRetC)
 	optixirSizeRet, err = bridge.Int("nvrtcGetOptiXIRSize: optixirSizeRet", *optixirSizeRetC, err)
 	scratch.Free()
@@ -269,7 +269,7 @@ func (l *Lib) GetOptiXIR(prog Program) (optixir []byte, err error) {
 // Export: nvrtcGetProgramLogSize.
 func (l *Lib) GetProgramLogSize(prog Program) (logSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	logSizeRetC := bridge.Out[uint64](scratch)
+	logSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetProgramLogSize(prog, logSizeRetC)
 	logSizeRet, err = bridge.Int("nvrtcGetProgramLogSize: logSizeRet", *logSizeRetC, err)
 	scratch.Free()
@@ -321,7 +321,7 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	loweredNameC := bridge.Out[*byte](scratch)
+	loweredNameC := bridge.Cell[*byte](scratch)
 	err = l.Raw().GetLoweredName(prog, scratch.String(nameExpression), loweredNameC)
 	loweredName = ffi.GoString(*loweredNameC)
 	scratch.Free()
@@ -335,7 +335,7 @@ func (l *Lib) GetLoweredName(prog Program, nameExpression string) (loweredName s
 // Export: nvrtcGetPCHHeapSize. Optional.
 func (l *Lib) GetPCHHeapSize() (ret int, err error) {
 	scratch := bridge.NewScratch()
-	retC := bridge.Out[uint64](scratch)
+	retC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetPCHHeapSize(retC)
 	ret, err = bridge.Int("nvrtcGetPCHHeapSize: ret", *retC, err)
 	scratch.Free()
@@ -370,7 +370,7 @@ func (l *Lib) GetPCHCreateStatus(prog Program) error {
 // Export: nvrtcGetPCHHeapSizeRequired. Optional.
 func (l *Lib) GetPCHHeapSizeRequired(prog Program) (size int, err error) {
 	scratch := bridge.NewScratch()
-	sizeC := bridge.Out[uint64](scratch)
+	sizeC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetPCHHeapSizeRequired(prog, sizeC)
 	size, err = bridge.Int("nvrtcGetPCHHeapSizeRequired: size", *sizeC, err)
 	scratch.Free()
@@ -405,7 +405,7 @@ func (l *Lib) SetFlowCallback(prog Program, callback func(arg2 ffi.Ptr) int32) (
 // Export: nvrtcGetTileIRSize. Optional.
 func (l *Lib) GetTileIRSize(prog Program) (tileIRSizeRet int, err error) {
 	scratch := bridge.NewScratch()
-	tileIRSizeRetC := bridge.Out[uint64](scratch)
+	tileIRSizeRetC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GetTileIRSize(prog, tileIRSizeRetC)
 	tileIRSizeRet, err = bridge.Int("nvrtcGetTileIRSize: tileIRSizeRet", *tileIRSizeRetC, err)
 	scratch.Free()

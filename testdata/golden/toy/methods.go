@@ -15,7 +15,7 @@ import (
 // Export: toyCreate. Optional.
 func (l *Lib) Create(rangeArg Range) (counter Counter, err error) {
 	scratch := bridge.NewScratch()
-	counterC := bridge.Out[Counter](scratch)
+	counterC := bridge.Cell[Counter](scratch)
 	err = l.Raw().Create(counterC, rangeArg)
 	counter = *counterC
 	scratch.Free()
@@ -30,7 +30,7 @@ func (l *Lib) Create(rangeArg Range) (counter Counter, err error) {
 func (l *Lib) Add(counter Counter, amounts []int32) (total int, err error) {
 	count := len(amounts)
 	scratch := bridge.NewScratch()
-	totalC := bridge.Out[int32](scratch)
+	totalC := bridge.Cell[int32](scratch)
 	err = l.Raw().Add(counter, bridge.First(amounts), uint64(count), totalC)
 	total = int(*totalC)
 	scratch.Free()
