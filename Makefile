@@ -47,7 +47,7 @@ test-sdk: sdk ## test against the real headers and libraries, with no GPU
 	CGO_ENABLED=0 go test -tags sdk ./tables/tests/real ./tables/tests/gpupair ./tables/tests/channel
 
 test-cross: sdk ## test arm64 under qemu and Windows under Wine
-	GOARCH=arm64 CGO_ENABLED=0 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./ffi/abi
+	GOARCH=arm64 CGO_ENABLED=0 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./ffi/internal/scoped
 	go test -tags cross -timeout 30m ./tables/tests/conformance
 	go test -tags sdk,cross -timeout 30m -run Packages ./tables/tests/conformance
 

@@ -42,6 +42,9 @@ func (m HostMemory) Slice(low, high int) HostMemory {
 	if low < 0 || high < low || high > m.size {
 		panic(fmt.Sprintf("ffi: bytes [%d:%d] are out of the range of %d", low, high, m.size))
 	}
+	if low == m.size {
+		return HostMemory{m.ptr, 0} // The address past the end may be in another object, or in none, which the collector takes for a fault.
+	}
 	return HostMemory{m.ptr + Ptr(low), high - low}
 }
 

@@ -36,6 +36,7 @@ func TestUnsoundViewsPanic(t *testing.T) {
 		{"out of the range of 64", func() { memory.Slice(-1, 3) }},
 		{"not aligned to 4", func() { ffi.View[float32](memory.Slice(2, 10)) }},
 		{"holds Go pointers", func() { ffi.View[struct{ a [1]string }](memory) }},
+		{"holds Go pointers", func() { ffi.View[struct{ a [1]string }](memory) }}, // also once the type is known
 		{"holds Go pointers", func() { ffi.Bytes([]*int{nil}) }},
 		{"holds Go pointers", func() { ffi.AddArg(new(ffi.Args), []int{}) }},
 	} {
@@ -54,5 +55,12 @@ func TestStrings(t *testing.T) {
 	got := [...]string{ffi.GoString(ffi.CString("héllo")), ffi.GoString(nil), ffi.Text([]byte("ab\x00c")), ffi.Text([]byte("full"))}
 	if want := [...]string{"héllo", "", "ab", "full"}; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestEmptyTailPointsIntoItsMemory(t *testing.T) {
+	memory := ffi.HostMemoryAt(4096, 64)
+	if tail := memory.Slice(64, 64); tail.Ptr() != 4096 || tail.Len() != 0 {
+		t.Errorf("the tail has %d bytes at %d", tail.Len(), tail.Ptr())
 	}
 }

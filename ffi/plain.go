@@ -2,6 +2,7 @@ package ffi
 
 import (
 	"reflect"
+	"sync"
 	"unsafe"
 )
 
@@ -22,16 +23,23 @@ func plainSize[T any]() int {
 	return int(t.Size())
 }
 
+// plainStructs holds each struct type that has been found plain, so that a launch does not walk its fields again.
+var plainStructs sync.Map
+
 func isPlain(t reflect.Type) bool {
 	switch kind := t.Kind(); kind {
 	case reflect.Array:
 		return isPlain(t.Elem())
 	case reflect.Struct:
+		if _, known := plainStructs.Load(t); known {
+			return true
+		}
 		for i := range t.NumField() {
 			if !isPlain(t.Field(i).Type) {
 				return false
 			}
 		}
+		plainStructs.Store(t, nil)
 		return true
 	default:
 		return reflect.Bool <= kind && kind <= reflect.Complex128

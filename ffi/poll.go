@@ -9,9 +9,9 @@ import (
 // Poll calls query until it reports success (nil, or the status for that) or a failure; or until ctx ends, and then
 // returns its cause. In between it holds no thread.
 //
-// It sleeps an eighth of the time waited so far, and a millisecond at most.
+// For the first millisecond it only yields between queries. Then it sleeps, and so may return a millisecond late.
 func Poll(ctx context.Context, query func() error) error {
-	const spinning, longestSleep = 50 * time.Microsecond, time.Millisecond
+	const tick = time.Millisecond // In an idle program, Go rounds any shorter sleep up to this.
 	start := time.Now()
 	for {
 		err := query()
@@ -24,10 +24,10 @@ func Poll(ctx context.Context, query func() error) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if waited := time.Since(start); waited < spinning {
+		if time.Since(start) < tick {
 			runtime.Gosched()
 		} else {
-			time.Sleep(min(waited/8, longestSleep))
+			time.Sleep(tick)
 		}
 	}
 }

@@ -6,9 +6,6 @@
 GLOBL ·entry(SB), NOPTR|RODATA, $8
 DATA ·entry(SB)/8, $enter<>(SB)
 
-GLOBL ·scopedEntry(SB), NOPTR|RODATA, $8
-DATA ·scopedEntry(SB)/8, $enterScoped<>(SB)
-
 // enter has the System V calling convention, and gets a frame in DI.
 TEXT enter<>(SB), NOSPLIT|NOFRAME, $0
 	PUSHQ BP
@@ -64,36 +61,6 @@ words:
 
 done:
 	LEAQ -8(BP), SP
-	POPQ BX
-	POPQ BP
-	RET
-
-// enterScoped has the same convention, and gets a ScopedFrame.
-TEXT enterScoped<>(SB), NOSPLIT|NOFRAME, $0
-	PUSHQ BP
-	MOVQ  SP, BP
-	PUSHQ BX
-	PUSHQ BX // keeps the stack aligned
-	MOVQ  DI, BX
-
-	MOVQ  (ScopedFrame_Scope+Scope_Argument)(BX), DI
-	MOVQ  (ScopedFrame_Scope+Scope_Enter)(BX), AX
-	CALL  AX
-	MOVL  AX, ScopedFrame_Entered(BX)
-	TESTL AX, AX
-	JNZ   done
-
-	LEAQ ScopedFrame_Header(BX), DI
-	CALL enter<>(SB)
-	MOVL AX, ScopedFrame_Status(BX)
-
-	XORL DI, DI
-	MOVQ (ScopedFrame_Scope+Scope_Leave)(BX), AX
-	CALL AX
-	MOVL AX, ScopedFrame_Left(BX)
-
-done:
-	POPQ BX
 	POPQ BX
 	POPQ BP
 	RET

@@ -6,9 +6,6 @@
 GLOBL ·entry(SB), NOPTR|RODATA, $8
 DATA ·entry(SB)/8, $enter<>(SB)
 
-GLOBL ·scopedEntry(SB), NOPTR|RODATA, $8
-DATA ·scopedEntry(SB)/8, $enterScoped<>(SB)
-
 // enter has the AAPCS64 calling convention, and gets a frame in R0.
 TEXT enter<>(SB), NOSPLIT|NOFRAME, $0
 	STP.W (R29, R30), -32(RSP)
@@ -56,32 +53,5 @@ words:
 done:
 	MOVD  16(R29), R19
 	MOVD  R29, RSP
-	LDP.P 32(RSP), (R29, R30)
-	RET
-
-// enterScoped has the same convention, and gets a ScopedFrame.
-TEXT enterScoped<>(SB), NOSPLIT|NOFRAME, $0
-	STP.W (R29, R30), -32(RSP)
-	MOVD  RSP, R29
-	MOVD  R19, 16(R29)
-	MOVD  R0, R19
-
-	MOVD  (ScopedFrame_Scope+Scope_Argument)(R19), R0
-	MOVD  (ScopedFrame_Scope+Scope_Enter)(R19), R10
-	CALL  (R10)
-	MOVW  R0, ScopedFrame_Entered(R19)
-	CBNZW R0, done
-
-	ADD  $ScopedFrame_Header, R19, R0
-	CALL enter<>(SB)
-	MOVW R0, ScopedFrame_Status(R19)
-
-	MOVD ZR, R0
-	MOVD (ScopedFrame_Scope+Scope_Leave)(R19), R10
-	CALL (R10)
-	MOVW R0, ScopedFrame_Left(R19)
-
-done:
-	MOVD  16(R29), R19
 	LDP.P 32(RSP), (R29, R30)
 	RET

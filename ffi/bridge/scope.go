@@ -4,20 +4,20 @@ import (
 	"runtime"
 
 	"github.com/symgen/symgen/ffi"
-	"github.com/symgen/symgen/ffi/abi"
+	"github.com/symgen/symgen/ffi/internal/scoped"
 )
 
 // Scope is the work of a ThreadHook as two C functions. They can share a call's crossing into C, where the hook would make
 // two more.
 type Scope struct {
 	lib   *library
-	calls abi.Scope
+	calls scoped.Scope
 }
 
 // Scope returns the Scope of enter(argument) and leave(NULL), or nil if the library or the platform has none.
 func (h *Handle) Scope(enter Index, argument uintptr, leave Index) *Scope {
-	calls := abi.Scope{Enter: h.lib.resolve(enter), Argument: argument, Leave: h.lib.resolve(leave)}
-	if !abi.CanScope || calls.Enter == 0 || calls.Leave == 0 {
+	calls := scoped.Scope{Enter: h.lib.resolve(enter), Argument: argument, Leave: h.lib.resolve(leave)}
+	if !scoped.Supported || calls.Enter == 0 || calls.Leave == 0 {
 		return nil
 	}
 	return &Scope{h.lib, calls}
@@ -65,7 +65,7 @@ func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(f
 
 // scoped returns a function's address if the handle's Scope can serve a call of it, and else 0.
 func (h *Handle) scoped(i Index, words int) uintptr {
-	if h.scope == nil || words > len(abi.ScopedFrame{}.Words) || h.lib.spec.Symbols[i].ThreadState ||
+	if h.scope == nil || words > scoped.MaxWords || h.lib.spec.Symbols[i].ThreadState ||
 		h.lib.closed.Load() || h.scope.lib.closed.Load() {
 		return 0
 	}
@@ -76,9 +76,9 @@ func (h *Handle) scoped(i Index, words int) uintptr {
 func (s *Scope) call(fn uintptr, words []uintptr) (entered bool, status uint32, left bool) {
 	scratch := NewScratch()
 	frame := &scratch.scoped
-	frame.Scope, frame.Status, frame.Left = s.calls, 0, 0
-	frame.Header.Fn, frame.Header.Count = fn, uintptr(copy(frame.Words[:], words))
-	abi.CallScoped(frame)
+	frame.Scope, frame.Fn, frame.Status, frame.Left = s.calls, fn, 0, 0
+	copy(frame.Words[:], words)
+	scoped.Call(frame)
 	entered, status, left = frame.Entered == 0, frame.Status, frame.Left == 0
 	scratch.Free()
 	return entered, status, left

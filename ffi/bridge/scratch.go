@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
-	"github.com/symgen/symgen/ffi/abi"
+	"github.com/symgen/symgen/ffi/internal/scoped"
 )
 
 const (
@@ -26,7 +26,7 @@ type Scratch struct {
 	// full keeps alive the blocks that this call has outgrown.
 	full [][]byte
 	// scoped is the frame of a call in a Scope.
-	scoped abi.ScopedFrame
+	scoped scoped.Frame
 }
 
 // take returns zeroed memory. align is a power of two.
