@@ -108,7 +108,9 @@ func (mb *methodBuilder) planAttributeInput(arg *Arg) error {
 	if attr.Len > 0 {
 		arg.Type = arrayOf(attr.Len, attr.goC)
 	}
-	arg.Elem = arg.Type
+	if arg.Elem = arg.Type; attr.Len == 0 && mb.isGoInt(attr.c) {
+		arg.Type = Int
+	}
 	return nil
 }
 

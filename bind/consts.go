@@ -77,6 +77,8 @@ func (b *binder) declareConst(decl model.Decl, t *model.Type, value model.Value,
 		c.Type, c.Value = named(enum.Name), b.literal(t, value)
 		enum.Values = append(enum.Values, c)
 		return
+	case value.Int != nil && value.Int.Bits == 0 && t.Kind == model.KindPointer && isVoid(t.Elem):
+		// NULL stays untyped, since C lets it stand for any handle.
 	case value.String == nil && b.isTypedConst(t):
 		c.Type, c.Value = b.goType(t, hidden, c.Name+"Func"), b.literal(t, value)
 	}

@@ -31,10 +31,7 @@ func (mb *methodBuilder) plan(i int) error {
 		_, isScalar := mb.api.Scalar(t)
 		arg.Pass, fits = PassZero, mb.isInteger(t) || !isScalar && mb.api.Resolve(t).Kind == model.KindPointer
 	case model.RoleAs:
-		as := mb.lookUpType(role.Ref)
-		if fits = as != nil && mb.isInteger(as) && mb.isInteger(t); fits {
-			arg.Pass, arg.Type = PassAs, mb.goType(as, visible, "")
-		}
+		arg.Pass, fits = PassAs, mb.convertTo(arg, role.Ref, t)
 	case roleLength:
 		arg.Pass, arg.Type, fits = PassLength, Int, mb.isInteger(t)
 	case roleKey:
@@ -57,6 +54,16 @@ func (mb *methodBuilder) plan(i int) error {
 		return mb.provideLength(i, paramIndex(mb.f.Sig, role.Len))
 	}
 	return nil
+}
+
+// convertTo gives an argument of C type t the named type, and reports whether both are integers.
+func (mb *methodBuilder) convertTo(arg *Arg, name string, t *model.Type) bool {
+	as := mb.lookUpType(name)
+	if as == nil || !mb.isInteger(as) || !mb.isInteger(t) {
+		return false
+	}
+	arg.Type = mb.goType(as, visible, "")
+	return true
 }
 
 func (mb *methodBuilder) planByType(i int) error {

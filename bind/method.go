@@ -47,6 +47,7 @@ const (
 const (
 	TakeValue   Pass = iota + PassCount + 1 // one value
 	TakeInt                                 // one int or size_t, as an int
+	TakeAs                                  // one integer, converted to an enum
 	TakeCString                             // a copy of the string that C points to
 	TakeLate                                // a pointer to memory that is never reused
 	TakeNew                                 // a pointer to new memory of Align

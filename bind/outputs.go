@@ -18,6 +18,10 @@ func (mb *methodBuilder) planOutput(i int, role *model.Role, elem *model.Type) (
 		return mb.isInteger(elem), nil
 	case model.RoleOut:
 		mb.takeOne(arg, elem, role)
+		if role.Ref != "" {
+			arg.Pass = TakeAs
+			return mb.convertTo(arg, role.Ref, elem), nil
+		}
 		return !isVoid(resolved) || role.Element != "", nil
 	case model.RoleOutAttribute:
 		return isVoid(resolved), mb.planAttributeOutput(arg)

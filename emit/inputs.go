@@ -51,6 +51,11 @@ func (m *method) input(arg bind.Arg, raw bind.Value) jen.Code {
 		return jen.Id(m.Args[arg.Ref].Local).Dot("Data").Call()
 	case bind.PassAttribute:
 		m.usesScratch = true
+		if !arg.Type.Is(arg.Elem) {
+			m.check(arg, bridge("CheckRange").Types(typeOf(arg.Elem)), name)
+			m.declare(arg.Local, convert(arg.Elem, name))
+			name = jen.Id(arg.Local)
+		}
 		return pointer(bridge("Copy").Call(jen.Id("scratch"), jen.Op("&").Add(name)))
 	case bind.PassCount:
 		m.declareOut(arg)

@@ -74,6 +74,8 @@ func (m *method) taken(arg bind.Arg, value jen.Code) jen.Code {
 			return bridge("Int").Call(place(m.Raw, arg.Name), value, jen.Err())
 		}
 		return jen.Int().Call(value)
+	case bind.TakeAs:
+		return convert(arg.Type, value)
 	case bind.TakeCString:
 		m.staysOnThread = true
 		return ffi("GoString").Call(value)

@@ -49,7 +49,7 @@ const (
 type Role struct {
 	Kind RoleKind
 	// Ref is the first name in the kind's brackets: a parameter for callback, attribute, out attribute, out list and
-	// out view; a function for out sized; a type for as.
+	// out view; a function for out sized; a type for as, also after out.
 	Ref string
 	// Set is the attribute set of attribute and out attribute.
 	Set string

@@ -110,7 +110,7 @@ func roleOf(pass bind.Pass) string {
 		bind.PassPinned: "pinned memory", bind.PassArgs: "a kernel's arguments", bind.PassCallback: "a callback",
 		bind.PassAttribute: "an attribute's value", bind.PassZero: "always zero", bind.PassLength: "a length",
 		bind.PassKey: "an attribute's key", bind.PassUserData: "user data", bind.PassCount: "a count",
-		bind.TakeValue: "a result", bind.TakeInt: "a result", bind.TakeCString: "a string result",
+		bind.TakeValue: "a result", bind.TakeInt: "a result", bind.TakeAs: "a result", bind.TakeCString: "a string result",
 		bind.TakeLate: "a late result", bind.TakeNew: "an aligned result", bind.TakePinned: "a result in pinned memory",
 		bind.TakeArray: "an array result", bind.TakeList: "a list result", bind.TakeSized: "a sized result", bind.TakeView: "a view",
 	}[pass]

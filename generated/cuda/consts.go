@@ -192,7 +192,7 @@ const LaunchKernelRequiredBlockDim = 1
 const LaunchParamEndAsInt = 0
 
 // LaunchParamEnd is CU_LAUNCH_PARAM_END.
-const LaunchParamEnd ffi.Ptr = 0
+const LaunchParamEnd = 0
 
 // LaunchParamBufferPointerAsInt is CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT.
 const LaunchParamBufferPointerAsInt = 1

@@ -343,12 +343,12 @@ func (l *Lib) DevicePrimaryCtxSetFlags(dev Device, flags CtxFlags) error {
 //	CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned int *flags, int *active)
 //
 // Export: cuDevicePrimaryCtxGetState, since 7.0. Optional.
-func (l *Lib) DevicePrimaryCtxGetState(dev Device) (flags uint32, active int, err error) {
+func (l *Lib) DevicePrimaryCtxGetState(dev Device) (flags CtxFlags, active int, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint32](scratch)
 	activeC := bridge.Out[int32](scratch)
 	err = l.Raw().DevicePrimaryCtxGetState(dev, flagsC, activeC)
-	flags = *flagsC
+	flags = CtxFlags(*flagsC)
 	active = int(*activeC)
 	scratch.Free()
 	return flags, active, err
@@ -511,11 +511,11 @@ func (l *Lib) CtxGetDeviceV2(ctx Context) (device Device, err error) {
 //	CUresult cuCtxGetFlags(unsigned int *flags)
 //
 // Export: cuCtxGetFlags, since 7.0. Optional.
-func (l *Lib) CtxGetFlags() (flags uint32, err error) {
+func (l *Lib) CtxGetFlags() (flags CtxFlags, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().CtxGetFlags(flagsC)
-	flags = *flagsC
+	flags = CtxFlags(*flagsC)
 	scratch.Free()
 	return flags, err
 }
@@ -2476,11 +2476,11 @@ func (l *Lib) MemSetAccess(ptr DevicePtr, size int, desc []MemAccessDesc) error 
 //	CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location, CUdeviceptr ptr)
 //
 // Export: cuMemGetAccess, since 10.2. Optional.
-func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, err error) {
+func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemGetAccess(flagsC, location, ptr)
-	flags = *flagsC
+	flags = MemAccessFlags(*flagsC)
 	scratch.Free()
 	return flags, err
 }
@@ -2642,10 +2642,14 @@ func (l *Lib) MemPoolTrimTo(pool MemoryPool, minBytesToKeep int) error {
 //	CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
 //
 // Export: cuMemPoolSetAttribute, since 11.2. Optional.
-func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(pool MemoryPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(pool MemoryPool, value int) error {
+	if err := bridge.CheckRange[int32]("cuMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(pool, MemPoolAttribute(MempoolAttrReuseFollowEventDependencies), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(pool, MemPoolAttribute(MempoolAttrReuseFollowEventDependencies), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReuseAllowOpportunistic calls cuMemPoolSetAttribute with
@@ -2654,10 +2658,14 @@ func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(pool MemoryPool, v
 //	CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
 //
 // Export: cuMemPoolSetAttribute, since 11.2. Optional.
-func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(pool MemoryPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(pool MemoryPool, value int) error {
+	if err := bridge.CheckRange[int32]("cuMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowOpportunistic), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowOpportunistic), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReuseAllowInternalDependencies calls cuMemPoolSetAttribute with
@@ -2666,10 +2674,14 @@ func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(pool MemoryPool, value 
 //	CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
 //
 // Export: cuMemPoolSetAttribute, since 11.2. Optional.
-func (l *Lib) MemPoolSetAttributeReuseAllowInternalDependencies(pool MemoryPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseAllowInternalDependencies(pool MemoryPool, value int) error {
+	if err := bridge.CheckRange[int32]("cuMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowInternalDependencies), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(pool, MemPoolAttribute(MempoolAttrReuseAllowInternalDependencies), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReleaseThreshold calls cuMemPoolSetAttribute with CU_MEMPOOL_ATTR_RELEASE_THRESHOLD.
@@ -3883,11 +3895,11 @@ func (l *Lib) StreamGetDevice(hStream Stream) (device Device, err error) {
 //	CUresult cuStreamGetFlags(CUstream hStream, unsigned int *flags)
 //
 // Export: cuStreamGetFlags, since 5.5. Optional.
-func (l *Lib) StreamGetFlags(hStream Stream) (flags uint32, err error) {
+func (l *Lib) StreamGetFlags(hStream Stream) (flags StreamFlags, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint32](scratch)
 	err = l.Raw().StreamGetFlags(hStream, flagsC)
-	flags = *flagsC
+	flags = StreamFlags(*flagsC)
 	scratch.Free()
 	return flags, err
 }
@@ -5706,11 +5718,11 @@ func (l *Lib) GraphInstantiateWithParams(hGraph Graph, instantiateParams *GraphI
 //	CUresult cuGraphExecGetFlags(CUgraphExec hGraphExec, cuuint64_t *flags)
 //
 // Export: cuGraphExecGetFlags, since 12.0. Optional.
-func (l *Lib) GraphExecGetFlags(hGraphExec GraphExec) (flags uint64, err error) {
+func (l *Lib) GraphExecGetFlags(hGraphExec GraphExec) (flags GraphInstantiateFlags, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(hGraphExec, flagsC)
-	flags = *flagsC
+	flags = GraphInstantiateFlags(*flagsC)
 	scratch.Free()
 	return flags, err
 }

@@ -2674,10 +2674,14 @@ func (l *Lib) MemPoolTrimTo(memPool MemPool, minBytesToKeep int) error {
 //	cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
 //
 // Export: cudaMemPoolSetAttribute. Optional.
-func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(memPool MemPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(memPool MemPool, value int) error {
+	if err := bridge.CheckRange[int32]("cudaMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReuseAllowOpportunistic calls cudaMemPoolSetAttribute with cudaMemPoolReuseAllowOpportunistic.
@@ -2685,10 +2689,14 @@ func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(memPool MemPool, v
 //	cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
 //
 // Export: cudaMemPoolSetAttribute. Optional.
-func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(memPool MemPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(memPool MemPool, value int) error {
+	if err := bridge.CheckRange[int32]("cudaMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReuseAllowInternalDependencies calls cudaMemPoolSetAttribute with
@@ -2697,10 +2705,14 @@ func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(memPool MemPool, value 
 //	cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
 //
 // Export: cudaMemPoolSetAttribute. Optional.
-func (l *Lib) MemPoolSetAttributeReuseAllowInternalDependencies(memPool MemPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseAllowInternalDependencies(memPool MemPool, value int) error {
+	if err := bridge.CheckRange[int32]("cudaMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReleaseThreshold calls cudaMemPoolSetAttribute with cudaMemPoolAttrReleaseThreshold.
@@ -4517,11 +4529,11 @@ func (l *Lib) GraphInstantiateWithParams(graph Graph, instantiateParams *GraphIn
 //	cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long *flags)
 //
 // Export: cudaGraphExecGetFlags. Optional.
-func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags uint64, err error) {
+func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags GraphInstantiateFlags, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(graphExec, flagsC)
-	flags = *flagsC
+	flags = GraphInstantiateFlags(*flagsC)
 	scratch.Free()
 	return flags, err
 }

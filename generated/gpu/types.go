@@ -99,6 +99,3 @@ const DeviceCpu Device = -1
 
 // StreamLegacy is CU_STREAM_LEGACY and hipStreamLegacy.
 const StreamLegacy Stream = 1
-
-// StreamPerThread is CU_STREAM_PER_THREAD and hipStreamPerThread.
-const StreamPerThread Stream = 2

@@ -1645,10 +1645,14 @@ func (l *Lib) MemPoolTrimTo(memPool MemPool, minBytesToHold int) error {
 //	hipError_t hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
 //
 // Export: hipMemPoolSetAttribute. Optional.
-func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(memPool MemPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(memPool MemPool, value int) error {
+	if err := bridge.CheckRange[int32]("hipMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseFollowEventDependencies), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReuseAllowOpportunistic calls hipMemPoolSetAttribute with hipMemPoolReuseAllowOpportunistic.
@@ -1656,10 +1660,14 @@ func (l *Lib) MemPoolSetAttributeReuseFollowEventDependencies(memPool MemPool, v
 //	hipError_t hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
 //
 // Export: hipMemPoolSetAttribute. Optional.
-func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(memPool MemPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(memPool MemPool, value int) error {
+	if err := bridge.CheckRange[int32]("hipMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowOpportunistic), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReuseAllowInternalDependencies calls hipMemPoolSetAttribute with
@@ -1668,10 +1676,14 @@ func (l *Lib) MemPoolSetAttributeReuseAllowOpportunistic(memPool MemPool, value 
 //	hipError_t hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
 //
 // Export: hipMemPoolSetAttribute. Optional.
-func (l *Lib) MemPoolSetAttributeReuseAllowInternalDependencies(memPool MemPool, value int32) error {
+func (l *Lib) MemPoolSetAttributeReuseAllowInternalDependencies(memPool MemPool, value int) error {
+	if err := bridge.CheckRange[int32]("hipMemPoolSetAttribute: value", value); err != nil {
+		return err
+	}
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
-	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(bridge.Copy(scratch, &value)))
+	valueC := int32(value)
+	return l.Raw().MemPoolSetAttribute(memPool, MemPoolAttr(MemPoolReuseAllowInternalDependencies), unsafe.Pointer(bridge.Copy(scratch, &valueC)))
 }
 
 // MemPoolSetAttributeReleaseThreshold calls hipMemPoolSetAttribute with hipMemPoolAttrReleaseThreshold.
@@ -5179,11 +5191,11 @@ func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, nodeParams *G
 //	hipError_t hipGraphExecGetFlags(hipGraphExec_t graphExec, unsigned long long *flags)
 //
 // Export: hipGraphExecGetFlags. Optional.
-func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags uint64, err error) {
+func (l *Lib) GraphExecGetFlags(graphExec GraphExec) (flags GraphInstantiateFlags, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().GraphExecGetFlags(graphExec, flagsC)
-	flags = *flagsC
+	flags = GraphInstantiateFlags(*flagsC)
 	scratch.Free()
 	return flags, err
 }
@@ -6322,11 +6334,11 @@ func (l *Lib) MemExportToShareableHandleWin32Kmt(handle MemGenericAllocationHand
 //	hipError_t hipMemGetAccess(unsigned long long *flags, const hipMemLocation *location, void *ptr)
 //
 // Export: hipMemGetAccess. Optional.
-func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags uint64, err error) {
+func (l *Lib) MemGetAccess(location *MemLocation, ptr DevicePtr) (flags MemAccessFlags, err error) {
 	scratch := bridge.NewScratch()
 	flagsC := bridge.Cell[uint64](scratch)
 	err = l.Raw().MemGetAccess(flagsC, location, ptr)
-	flags = *flagsC
+	flags = MemAccessFlags(*flagsC)
 	scratch.Free()
 	return flags, err
 }

@@ -152,7 +152,7 @@ const MaxLibraryVersionString = 256
 const Undefined = -32766
 
 // Bottom is MPI_BOTTOM.
-const Bottom ffi.Ptr = 0
+const Bottom = 0
 
 // InPlace is MPI_IN_PLACE.
 const InPlace ffi.Ptr = 1

@@ -39,7 +39,7 @@ var roleForms = map[model.RoleKind]roleForm{
 	model.RoleAttribute: {args: []string{"key", "set"}, modifiers: []string{"len"}},
 	model.RoleAs:        {args: []string{"TYPE"}},
 
-	model.RoleOut:          {modifiers: []string{"late", "device", "address"}},
+	model.RoleOut:          {modifiers: []string{"late", "device", "address", "as"}},
 	model.RoleOutPinned:    {args: []string{"size"}},
 	model.RoleOutString:    {args: []string{"size"}, modifiers: []string{"len"}},
 	model.RoleOutArray:     {args: []string{"size"}, modifiers: []string{"device", "address", "filled"}},
@@ -135,6 +135,8 @@ func readModifier(w *words, role *model.Role, modifier string) {
 		role.Filled = inBrackets(w, readParameter)
 	case "min":
 		role.Size = inBrackets(w, readSum)
+	case "as":
+		role.Ref = inBrackets(w, readTypeName)
 	case "optional":
 		role.Optional = true
 	case "async":
@@ -153,6 +155,9 @@ func readModifier(w *words, role *model.Role, modifier string) {
 			w.failf("a callback has only one lifetime")
 		}
 		role.Lifetime = model.Lifetime(modifier)
+	}
+	if role.Kind == model.RoleOut && role.Ref != "" && (role.Late || role.Element != "") {
+		w.failf(`"as" goes with no other modifier`)
 	}
 	if role.Bytes && role.Element != "" {
 		w.failf(`"bytes" and %q exclude each other`, role.Element)

@@ -16,6 +16,7 @@ func TestRoles(t *testing.T) {
 		"inout":                           {Kind: model.RoleInOut},
 		"out late":                        {Kind: model.RoleOut, Late: true},
 		"out device":                      {Kind: model.RoleOut, Element: model.MeansDevice},
+		"out as(z_flags)":                 {Kind: model.RoleOut, Ref: "z_flags"},
 		"memory async":                    {Kind: model.RoleMemory, Async: true},
 		"slice address len(2) optional":   {Kind: model.RoleSlice, Len: "2", Optional: true, Element: model.MeansAddress},
 		"out string(0x100) len(len)":      {Kind: model.RoleOutString, Size: &model.Expr{Number: 256}, Len: "len"},
@@ -52,6 +53,7 @@ func TestRoleFaults(t *testing.T) {
 		"slice min(a % 2)":       `expected ")" at "%"`,
 		"slice min(a +)":         "expected a number or a name",
 		"out device address":     "exclude each other",
+		"out as(z_flags) late":   "no other modifier",
 		"as(two words)":          "not a C type's name",
 		strings.Repeat("(", 1e5): "more than 200 words",
 	} {

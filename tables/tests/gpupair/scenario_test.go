@@ -206,9 +206,8 @@ func streams(t *testing.T, r rig) {
 	expect.Equal(t, expect.Value(r.StreamGetPriority(urgent)), greatest)
 	expect.Equal(t, expect.Value(r.StreamGetFlags(urgent)), gpu.StreamDefault)
 	expect.Equal(t, expect.Value(r.StreamGetFlags(r.stream)), gpu.StreamNonBlocking)
-	expect.NoError(t, errors.Join(
-		r.StreamDestroy(urgent), r.MemsetD8Async(r.block, 1, 1, gpu.StreamLegacy), r.MemsetD8Async(r.block+1, 2, 1, gpu.StreamPerThread)))
-	expectAt[byte](t, r, r.block, 1, 2)
+	expect.NoError(t, errors.Join(r.StreamDestroy(urgent), r.MemsetD8Async(r.block, 7, 2, gpu.StreamLegacy)))
+	expectAt[byte](t, r, r.block, 7, 7)
 }
 
 func events(t *testing.T, r rig) {

@@ -250,6 +250,8 @@ func (m *method) makeOne(x string, t *model.Type, pass bind.Pass, room int) stri
 		return fmt.Sprintf("%s = (void *)conf_make_text(conf_room(%d), 9);", x, room)
 	case pass == bind.TakeInt && scalar.Class == model.ClassUnsigned:
 		return fmt.Sprintf("conf_tell(%s = conf_bits() >> 1);", x) // More would not fit an int.
+	case pass == bind.TakeAs:
+		return fmt.Sprintf("conf_tell(%s = conf_bits() >> 33);", x) // It fits any enum.
 	default:
 		return "CONF_MAKE { " + m.visit(x, t) + " }"
 	}

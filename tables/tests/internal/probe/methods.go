@@ -176,6 +176,10 @@ func (in *invocation) makeInput(i, n int) {
 	case bind.PassCallback:
 		in.callbacks++
 		v.Set(in.closure(v.Type(), false, &in.calls))
+	case bind.PassAttribute:
+		if in.fill(v); v.Kind() == reflect.Int {
+			v.SetInt(v.Int() & math.MaxInt32) // It fits both int and size_t.
+		}
 	default:
 		in.fill(v)
 	}
