@@ -83,7 +83,7 @@ func (b *binder) stores(c *model.Const) ([]Store, bool) {
 			continue
 		}
 		store, t, ok := b.reach(c.Type, init.Path)
-		if !ok {
+		if !ok || b.exoticIn(t) != "" {
 			return nil, false
 		}
 		store.Value = b.literal(t, init.Value)

@@ -148,7 +148,7 @@ func (n *extraNames) declare(owner string, ids ...*ast.Ident) {
 	}
 }
 
-// findUses adds the package's names that a declaration mentions, and the methods that it calls on a Lib receiver.
+// findUses adds the package's names that a declaration mentions, and the methods that it calls on a Lib receiver or on Raw().
 func (n *extraNames) findUses(decl ast.Decl, receiver, owner string) {
 	member := map[ast.Node]bool{}
 	for node := range ast.Preorder(decl) {
@@ -165,6 +165,8 @@ func (n *extraNames) findUses(decl ast.Decl, receiver, owner string) {
 			member[node.Sel] = true
 			if x, ok := node.X.(*ast.Ident); ok && x.Name == receiver && owner == "Lib." && node.Sel.IsExported() {
 				n.used = append(n.used, owner+node.Sel.Name)
+			} else if isRawCall(node.X) {
+				n.used = append(n.used, "Raw."+node.Sel.Name)
 			}
 		case *ast.Ident:
 			if node.IsExported() && !member[node] {
@@ -172,4 +174,13 @@ func (n *extraNames) findUses(decl ast.Decl, receiver, owner string) {
 			}
 		}
 	}
+}
+
+func isRawCall(x ast.Expr) bool {
+	call, ok := x.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	return ok && method.Sel.Name == "Raw"
 }

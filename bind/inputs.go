@@ -68,7 +68,7 @@ func (mb *methodBuilder) convertTo(arg *Arg, name string, t *model.Type) bool {
 
 func (mb *methodBuilder) planByType(i int) error {
 	switch t, arg := mb.f.Sig.Params[i].Type, &mb.args[i]; {
-	case mb.isConstString(t) && !mb.mayBeLength(i-1) && !mb.mayBeLength(i+1):
+	case mb.isConstString(t) && !mb.mayBeBounded(i):
 		arg.Pass, arg.Type, arg.Elem = PassString, String, Byte
 	case mb.isPointer(t) || mb.funcOf(t) != nil:
 		return errNoRole
@@ -78,16 +78,25 @@ func (mb *methodBuilder) planByType(i int) error {
 	return nil
 }
 
-var lengthName = regexp.MustCompile(`(?i)len|size|count|bytes|^(n|nbyte|sz|cb)$`)
+var (
+	lengthName = regexp.MustCompile(`(?i)len|size|count|num|bytes|chars|^(n|nbyte|sz|cb|cch)$`)
+	endName    = regexp.MustCompile(`((^|_)(end|last|limit|stop)|End|Last|Limit|Stop)(_?ptr|Ptr|p)?$`)
+)
 
-// mayBeLength reports whether parameter i could tell how far C reads a neighbour, which is then not certainly a string.
-func (mb *methodBuilder) mayBeLength(i int) bool {
-	if i < 0 || i >= len(mb.args) || mb.f.roles.params[i] != nil {
-		return false
+// mayBeBounded reports whether something other than a NUL could tell how far C reads parameter i, which is then not
+// certainly a string.
+func (mb *methodBuilder) mayBeBounded(i int) bool {
+	for j, p := range mb.f.Sig.Params {
+		if j == i || mb.f.roles.params[j] != nil {
+			continue
+		}
+		isLength := mb.isInteger(p.Type) && mb.api.Resolve(p.Type).Kind != model.KindEnum &&
+			(p.Name == "" || lengthName.MatchString(p.Name) || mb.api.Resolve(p.Type).IsBasic("size_t"))
+		if isLength || mb.isConstString(p.Type) && endName.MatchString(p.Name) {
+			return true
+		}
 	}
-	p := mb.f.Sig.Params[i]
-	return mb.isInteger(p.Type) && mb.api.Resolve(p.Type).Kind != model.KindEnum &&
-		(p.Name == "" || lengthName.MatchString(p.Name) || mb.api.Resolve(p.Type).IsBasic("size_t"))
+	return false
 }
 
 // provideLength makes argument i a source of the length in parameter n.

@@ -3,6 +3,7 @@ package bind
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/symgen/symgen/model"
@@ -57,6 +58,12 @@ func (b *binder) checkManifest() {
 	check("roles", slices.Sorted(maps.Keys(b.manifest.Roles)))
 	check("raw_only", slices.Sorted(maps.Keys(b.manifest.RawOnly)))
 	check("thread_state", b.manifest.ThreadState)
+	check("status.except", b.manifest.Status.Except)
+	for i, pattern := range b.manifest.Patterns {
+		b.checkPatterns([]string{"patterns", strconv.Itoa(i), "functions"}, pattern.Functions, "function", functions)
+	}
+	b.checkPatterns([]string{"status", "codes"}, b.manifest.Status.Codes, "constant", slices.Collect(maps.Keys(b.values)))
+	b.checkPrefixes(functions)
 	for _, key := range slices.Sorted(maps.Keys(b.manifest.Fields)) {
 		if !b.usedKeys[key] {
 			b.manifestErrorf([]string{"fields", key}, "the header has no field %s", key)
@@ -71,6 +78,34 @@ func (b *binder) checkManifest() {
 		_, isFunction := slices.BinarySearch(functions, name)
 		if !isFunction && !b.usedKeys[name] && !b.declares(name) {
 			b.manifestErrorf([]string{"names", name}, "the header has nothing called %s", name)
+		}
+	}
+}
+
+func (b *binder) checkPatterns(key, patterns []string, what string, names []string) {
+	for i, pattern := range patterns {
+		if !slices.ContainsFunc(names, func(name string) bool { return matchesAny(patterns[i:i+1], name) }) {
+			b.manifestErrorf(key, "no %s matches %s", what, pattern)
+		}
+	}
+}
+
+// checkPrefixes reports a prefix that no name has. As the only one, it would leave the package empty.
+func (b *binder) checkPrefixes(functions []string) {
+	names := slices.Concat(functions, slices.Collect(maps.Values(b.names.owners)), slices.Collect(maps.Values(b.methods.owners)))
+	for _, skipped := range b.api.Skipped {
+		names = append(names, skipped.Name)
+	}
+	for _, def := range b.api.Typedefs {
+		names = append(names, def.Name)
+	}
+	for i, prefix := range b.manifest.Prefixes {
+		hasPrefix := func(name string) bool {
+			_, has := model.HasPrefix(name, b.manifest.Prefixes[i:i+1])
+			return has
+		}
+		if !slices.ContainsFunc(names, hasPrefix) {
+			b.manifestErrorf([]string{"prefixes"}, "no name has the prefix %s", prefix)
 		}
 	}
 }

@@ -52,10 +52,12 @@ func (b *binder) rolesOf(binding Binding) roleSet {
 	for _, key := range slices.Sorted(maps.Keys(own)) {
 		if role := own[key]; key == "return" {
 			set.result = &role
-		} else if i := paramIndex(sig, key); i >= 0 {
-			set.params[i] = &role
-		} else {
+		} else if i := paramIndex(sig, key); i < 0 {
 			set.fault = "it has no parameter " + key
+		} else if set.params[i] != nil {
+			set.fault = key + " has two roles: one by its name, and one by its position"
+		} else {
+			set.params[i] = &role
 		}
 	}
 	for i := range sig.Params {

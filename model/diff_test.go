@@ -13,7 +13,7 @@ const release = `{"format":1,"targets":["linux/amd64","windows/amd64"],"versions
 "enums":[{"name":"z_kind.","base":"int","values":[{"name":"Z_CORE_COUNT","value":0},{"name":"Z_B","value":2},{"name":"Z_KIND_MAX","value":3}]}],
 "funcs":[{"name":"z_open_v2","sig":"int(z_opts* opts)"},{"name":"z_open_v3","sig":"int(z_opts* opts, int flags)"},{"name":"z_read","sig":"int(char* text, z_size n)"}],
 "vars":[{"name":"z_world","type":"int"}],
-"consts":[{"name":"Z_API","type":"int","value":1},{"name":"Z_FLAG","type":"int","value":4}],
+"consts":[{"name":"Z_API","type":"int","value":1},{"name":"Z_PATH_MAX","type":"int","value":4}],
 "renames":[{"name":"z_open","to":"z_open_v2"}]}`
 
 func TestDiff(t *testing.T) {
@@ -38,10 +38,11 @@ func TestDiff(t *testing.T) {
 			"breaking: z_opts: layout: size 16, now 20\nbreaking: z_opts: layout: field tail at offset 12, now offset 16", true},
 		{[]string{`"tail","type":"int"`, `"tail","type":"float"`}, "breaking: z_opts: layout: field tail was int, now float", true},
 		{[]string{`"value":3}`, `"value":4},{"name":"Z_C","value":3}`}, "compatible: Z_C: added: the value 3\ncompatible: Z_KIND_MAX: value: 3, now 4", true},
+		{[]string{`"value":3}`, `"value":1}`}, "breaking: Z_KIND_MAX: value: 3, now 1", true},
 		{[]string{`"value":0`, `"value":1`}, "breaking: Z_CORE_COUNT: value: 0, now 1", true},
 		{[]string{`{"name":"Z_B","value":2},`, ``}, "breaking: Z_B: removed: the value 2", true},
 		{[]string{`{"name":"Z_B","value":2},`, ``, `"consts":[`, `"consts":[{"name":"Z_B","type":"int","value":2},`}, "", false},
-		{[]string{`"value":4`, `"value":8`}, "breaking: Z_FLAG: value: 4, now 8", false},
+		{[]string{`"value":4`, `"value":8`}, "breaking: Z_PATH_MAX: value: 4, now 8", false},
 		{[]string{`"Z_API":1`, `"Z_API":2`, `"value":1`, `"value":2`}, "compatible: Z_API: version: 1, now 2", false},
 		{[]string{`,"windows/amd64"`, ``}, "breaking: windows/amd64: target: removed", true},
 	} {

@@ -44,14 +44,15 @@ func (v *namedValue) text() string {
 	return compact(v.Value)
 }
 
-// isCounter reports whether the name is that of a bound which grows with each release: X_MAX, X_COUNT, xNumTypes.
+// isCounter reports whether this is an enumeration's bound, which grows with each release: X_MAX, X_COUNT, xNumTypes.
+// A macro of such a name is none, since it may be the size of a caller's buffer.
 func (v *namedValue) isCounter() bool {
-	if v.isEnumerator && !v.isLast {
+	if !v.isLast {
 		return false
 	}
 	name := strings.ToUpper(v.Name)
-	return v.isEnumerator && (strings.Contains(v.Name, "Num") || strings.Contains(name, "_NUM_")) ||
-		slices.ContainsFunc([]string{"MAX", "COUNT", "LAST", "END", "NUM", "SENTINEL"}, func(word string) bool {
+	return strings.Contains(v.Name, "Num") || strings.Contains(name, "_NUM_") ||
+		slices.ContainsFunc([]string{"MAX", "COUNT", "LAST", "NUM", "SENTINEL"}, func(word string) bool {
 			return strings.HasSuffix(name, word) && len(name) > len(word) &&
 				endsWord(v.Name[len(name)-len(word)-1], v.Name[len(name)-len(word)])
 		})
@@ -80,7 +81,8 @@ func (d *differ) compareValues() {
 			d.add(ChangeValue, before.Name, false, "the initializer has other values")
 		default:
 			isVersion := !before.isEnumerator && strings.Contains(before.Name, "VERSION")
-			d.add(ChangeValue, before.Name, !isVersion && !before.isCounter(), became(before.text(), after.text()))
+			grew := before.isCounter() && after.isLast && int64(after.Value.Int.Bits) > int64(before.Value.Int.Bits)
+			d.add(ChangeValue, before.Name, !isVersion && !grew, became(before.text(), after.text()))
 		}
 	})
 }

@@ -83,6 +83,11 @@ func (lib *builtin) takes(name string) bool {
 	})
 }
 
+func (lib *builtin) declares(name string) bool {
+	api := lib.snapshot().APIs[0]
+	return api.Func(api.Renamed(name)) != nil || api.Var(name) != nil
+}
+
 func (lib *builtin) extras() []bind.Extra {
 	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)
 	var extras []bind.Extra
@@ -125,11 +130,8 @@ func libraryOf(entry model.Entry) *builtin {
 		}
 	}
 	for _, lib := range builtins() {
-		if lib.takes(entry.Name) {
-			api := lib.snapshot().APIs[0]
-			if api.Func(api.Renamed(entry.Name)) != nil || api.Var(entry.Name) != nil {
-				return lib
-			}
+		if lib.takes(entry.Name) && lib.declares(entry.Name) {
+			return lib
 		}
 	}
 	return nil

@@ -58,13 +58,13 @@ func TestTextStaysText(t *testing.T) {
 		dir + "/h.h": read(t, testdata("cli/odd/hostile.h")),
 		dir + "/symgen.toml": `title = '*/ func init() { panic("owned") } //go:generate touch owned'
 header.files = ["h.h"]
-load = { linux = ['"}; var owned = []string{"'], folders = ['../owned\n//go:generate touch owned'] }
+load = { linux = ['"}; var owned = []string{"'], folders = ['/../owned\n//go:generate touch owned'] }
 raw_only.call = "+build owned"
 `,
 	})
 	before := len(tree(t, "."))
 	symgen(t, exitDone, dir, "--docs", "-o", "manifest")
-	symgen(t, exitDone, "--header", dir+"/h.h", "--docs", "--status", "status", "--soname", "\"\n//go:generate touch owned", "-o", "flags")
+	symgen(t, exitDone, "--header", dir+"/h.h", "--docs", "--status", "status", "--soname", `"}; var owned = []string{"`, "-o", "flags")
 	equal(t, "the number of files", len(tree(t, ".")), before+len(tree(t, "manifest"))+len(tree(t, "flags")))
 	contains(t, read(t, "flags/consts.go"), `const Lines = "\n//go:generate touch owned\n#cgo LDFLAGS: -owned\n`)
 	contains(t, read(t, "flags/enums.go"), "// //go:generate touch owned")

@@ -82,7 +82,7 @@ func (in *invocation) projectsOfFlags() ([]*project, error) {
 	if err != nil || whole == nil {
 		return nil, err
 	}
-	if len(in.args) > 0 || in.lib != "" || in.table == "" || len(in.sonames) > 0 {
+	if len(in.args) > 0 || in.lib != "" || in.table == "" || len(in.sonames) > 0 && len(in.headers) > 0 {
 		return []*project{whole}, nil
 	}
 	before := len(in.diagnostics)
@@ -101,7 +101,7 @@ func (in *invocation) projectsOfFlags() ([]*project, error) {
 	switch {
 	case len(libs) == 0 || libs[0] == nil && len(libs) == 1:
 		return []*project{whole}, nil
-	case len(libs) > 1 && (len(in.headers) > 0 || in.pkg != "" || in.status != ""):
+	case len(libs) > 1 && (len(in.headers)+len(in.sonames) > 0 || in.pkg != "" || in.status != ""):
 		return nil, errors.New("the table has entries of several libraries: say with --lib which one the other flags are for")
 	}
 	var projects []*project
@@ -121,7 +121,7 @@ func (in *invocation) projectsOfFlags() ([]*project, error) {
 }
 
 // ownersOf sorts entries into built-in libraries. A name that none knows joins a library that other entries belong to,
-// if it has that one's prefix.
+// if that one declares it, or it has that one's prefix.
 func ownersOf(entries []model.Entry) map[string]*builtin {
 	owners, present := map[string]*builtin{}, map[*builtin]bool{}
 	for _, entry := range entries {
@@ -131,7 +131,14 @@ func ownersOf(entries []model.Entry) map[string]*builtin {
 	for name, owner := range owners {
 		shortest := len(name)
 		for _, lib := range builtins() {
-			if rest, _ := model.HasPrefix(name, lib.manifest().Prefixes); owner == nil && present[lib] && len(rest) < shortest {
+			if owner != nil || !present[lib] {
+				continue
+			}
+			rest, _ := model.HasPrefix(name, lib.manifest().Prefixes)
+			if lib.declares(name) {
+				rest = ""
+			}
+			if len(rest) < shortest {
 				owners[name], shortest = lib, len(rest)
 			}
 		}

@@ -32,7 +32,7 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.StringArrayVarP(&o.includes, "include", "I", nil, "a `folder` of included files; repeats")
 	f.StringArrayVarP(&o.defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; repeats")
 	f.StringArrayVar(&o.prefixes, "prefix", nil, "take the names with this `prefix`, and drop it in Go; repeats")
-	f.StringArrayVar(&o.sonames, "soname", nil, "the library's file `name`, such as libz.so.1 or zlib1.dll; repeats")
+	f.Func("soname", "the library's file `name`, such as libz.so.1 or zlib1.dll; repeats", o.addSoname)
 	f.StringVar(&o.status, "status", "", "the result `type` that becomes an error; zero is success")
 	f.StringVarP(&o.output, "output", "o", "", "the `path` to write to")
 	f.Func("package", "the package's `name` (default: the folder's)", o.setPackage)
@@ -56,6 +56,22 @@ func (c command) flagSet(o *options) *pflag.FlagSet {
 		}
 	})
 	return flags
+}
+
+// checkDashes refuses a long flag with one dash, which pflag would read as -h or as -o with a value.
+func checkDashes(flags *pflag.FlagSet, args []string) error {
+	for _, arg := range args {
+		word, _, _ := strings.Cut(arg, "=")
+		if name, dashed := strings.CutPrefix(word, "-"); dashed && flags.Lookup(name) != nil {
+			return fmt.Errorf("write %s with two dashes: --%s", word, name)
+		}
+	}
+	return nil
+}
+
+func (o *options) addSoname(name string) error {
+	o.sonames = append(o.sonames, name)
+	return manifest.CheckLibraryName(name)
 }
 
 func (o *options) addDialect(pattern string) error {

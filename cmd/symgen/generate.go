@@ -16,8 +16,8 @@ import (
 
 // output is a generated package, ready to be written.
 type output struct {
-	dir   string
-	files []emit.File
+	dir, pkg string
+	files    []emit.File
 	// summary is the line that tells what it holds.
 	summary string
 }
@@ -126,7 +126,7 @@ func (in *invocation) build(p *project) (output, bool) {
 	if len(plan.Unbound) > 0 {
 		summary += fmt.Sprintf("; doc.go lists what is not bound (%d)", len(plan.Unbound))
 	}
-	return output{m.Output, files, summary}, !in.failOn(m.File, err)
+	return output{m.Output, m.Package, files, summary}, !in.failOn(m.File, err)
 }
 
 // packageNameOf returns a folder's name, without what a Go name cannot hold.

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -59,7 +60,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	cmd, args := findCommand(args)
 	in := &invocation{stdout: stdout, stderr: stderr}
 	flags := cmd.flagSet(&in.options)
-	err := flags.Parse(args)
+	err := cmp.Or(checkDashes(flags, args), flags.Parse(args))
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
 		cmd.printHelp(stdout, flags)

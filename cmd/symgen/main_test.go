@@ -68,20 +68,24 @@ func TestHelpAndManual(t *testing.T) {
 func TestBadUsage(t *testing.T) {
 	scratch(t, files{"t.h": "CU_PFN_DECL(cuInit, unsigned)\nNCCL_PFN_DECL(ncclGroupEnd)\n"})
 	for line, want := range map[string]string{
-		"--nonsense":                      "unknown flag",
-		"--table t.h":                     "say with -o",
-		"--lib cudda -o x":                "there are cuda, ",
-		"--lib cuda --backend go -o x":    "not cgo, purego or both",
-		"--lib cuda --package main -o x":  "cannot be the name of a package",
-		"--table t.h --macro F(ret) -o x": `one argument must be "name"`,
-		"--table t.h --package p -o x":    "several libraries",
-		"a.toml b.toml -o x":              "give one manifest",
-		"vet":                             "which table",
-		"vet --table t.h -o x":            "unknown shorthand flag",
-		"diff cuda":                       "two snapshots",
-		"diff cuda cuda -D X":             "give --table",
-		"extract":                         "give a manifest, --lib or --header",
-		"table":                           "give a manifest, --lib or --header",
+		"-header z.h -o z":                  "two dashes: --header",
+		"--table t.h -output=z":             "two dashes: --output",
+		"--header z.h --soname ./z.so -o z": "not a file's name",
+		"--table t.h --soname x -o z":       "several libraries",
+		"--nonsense":                        "unknown flag",
+		"--table t.h":                       "say with -o",
+		"--lib cudda -o x":                  "there are cuda, ",
+		"--lib cuda --backend go -o x":      "not cgo, purego or both",
+		"--lib cuda --package main -o x":    "cannot be the name of a package",
+		"--table t.h --macro F(ret) -o x":   `one argument must be "name"`,
+		"--table t.h --package p -o x":      "several libraries",
+		"a.toml b.toml -o x":                "give one manifest",
+		"vet":                               "which table",
+		"vet --table t.h -o x":              "unknown shorthand flag",
+		"diff cuda":                         "two snapshots",
+		"diff cuda cuda -D X":               "give --table",
+		"extract":                           "give a manifest, --lib or --header",
+		"table":                             "give a manifest, --lib or --header",
 	} {
 		contains(t, symgen(t, exitUsage, strings.Fields(line)...).stderr, want, "--help")
 	}

@@ -46,9 +46,16 @@ func TestManifestMustFitTheHeader(t *testing.T) {
 		`names."pair.b" = "B"`:                     "nothing called pair.b",
 		`raw_only.opne = "why"`:                    "the nearest is open",
 		`retired.X = { type = "pair", value = 1 }`: "no integer or pointer",
-		`status.type = "pair"`:                     "no integer",
-		`package = "documentation"`:                "cannot be the name of a package",
-		`library = "cudda"`:                        "no built-in library",
+		`prefixes = ["open", "pair", "q"]`:         "no name has the prefix q",
+		`status.except = ["opne"]`:                 "the nearest is open",
+		`status.codes = ["E_*"]`:                   "no constant matches E_*",
+		`patterns = [{ functions = ["open", "shut*"], params = ["p"], role = "out" }]`: "no function matches shut*",
+		`load.folders = ["lib"]`:        "not an absolute path",
+		`load.folders = ["/opt/$ARCH"]`: "its only $VARIABLE",
+		`load.windows = ["bin/z.dll"]`:  "not a file's name",
+		`status.type = "pair"`:          "no integer",
+		`package = "documentation"`:     "cannot be the name of a package",
+		`library = "cudda"`:             "no built-in library",
 	} {
 		files{"symgen.toml": "header.files = ['z.h']\nload.linux = ['x']\n" + line}.write(t, ".")
 		contains(t, symgen(t, exitInput, ".", "-o", "out").stderr, "symgen.toml:3:", want)
@@ -77,7 +84,10 @@ func TestCopiedFiles(t *testing.T) {
 
 // A built-in library's own files must not be copied into a package that they no longer fit.
 func TestInheritedFiles(t *testing.T) {
-	scratchModule(t, files{"t.h": "NCCL_PFN_DECL(ncclGroupStart) NCCL_PFN_DECL(ncclGroupEnd) NCCL_PFN_DECL(ncclGetUniqueId)"})
+	scratchModule(t, files{
+		"t.h":  "NCCL_PFN_DECL(ncclGroupStart) NCCL_PFN_DECL(ncclGroupEnd) NCCL_PFN_DECL(ncclGetUniqueId)",
+		"cu.h": "CU_PFN_DECL(cuCtxPushCurrent, CUcontext) CU_PFN_DECL(cuCtxPopCurrent, CUcontext *)",
+	})
 	for dir, c := range map[string]struct{ line, leftOut string }{
 		"same":     {"", ""},
 		"function": {"names.ncclGroupEnd = 'End'", "group.go"},
@@ -90,5 +100,19 @@ func TestInheritedFiles(t *testing.T) {
 			equal(t, dir+": whether "+name+" is left out", strings.Contains(notes, name+" is left out"), name == c.leftOut)
 		}
 	}
+	contains(t, symgen(t, exitDone, "--lib", "cuda", "--table", "cu.h", "--prefix", "cuCtx", "-o", "prefix").stderr, "context.go is left out")
 	succeed(t, ".", []string{"CGO_ENABLED=0"}, "go", "build", "./...")
+}
+
+func TestPrefixThatNoNameHasKeepsThePackage(t *testing.T) {
+	scratch(t, files{"z.h": "int zOpen(int);"})
+	symgen(t, exitDone, "--header", "z.h", "--prefix", "z", "--soname", "x", "-o", "z")
+	contains(t, symgen(t, exitInput, "--header", "z.h", "--prefix", "y", "--soname", "x", "-o", "z").stderr, "no name has the prefix y")
+	equal(t, "symbols", symbolsOf(t, "z"), []string{"zOpen?"})
+}
+
+func TestInitializerOfATypeThatGoLacksIsListed(t *testing.T) {
+	scratchModule(t, files{"z.h": "typedef struct { int n; long double x; } z_wide;\n#define Z_WIDE_INIT (z_wide){ 1, 2.5L }\nint zOpen(z_wide *);"})
+	contains(t, symgen(t, exitDone, "--header", "z.h", "--soname", "x", "-o", "z").stderr, "Z_WIDE_INIT is not bound")
+	compiles(t)
 }

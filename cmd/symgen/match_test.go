@@ -154,3 +154,18 @@ func TestVersionArgument(t *testing.T) {
 	contains(t, read(t, "out/cuda/raw.go"), "MemAllocV2000(dptr *DeviceptrV1,", "MemAlloc(dptr *DevicePtr,")
 	contains(t, symgen(t, exitInput, "--table", "early.h", "-o", "out").stderr, "version 9000 is before its first, 10000")
 }
+
+func TestSonameKeepsTheBuiltinLibrary(t *testing.T) {
+	scratch(t, nil)
+	generateFrom(t, exitDone, "CU_PFN_DECL(cuMemGetInfo, size_t *, size_t *)", "--soname", "libmine.so.1")
+	equal(t, "symbols", symbolsOf(t, "out/cuda"), []string{"cuMemGetInfo=cuMemGetInfo_v2"})
+	contains(t, read(t, "out/cuda/symbols.go"), "libmine.so.1")
+}
+
+func TestPrintedTablesAreRecognised(t *testing.T) {
+	scratch(t, nil)
+	for _, name := range builtinNames() {
+		files{"t.h": symgen(t, exitDone, "table", "--lib", name).stdout}.write(t, ".")
+		contains(t, symgen(t, exitDone, "vet", "--table", "t.h").stdout, "errors: 0")
+	}
+}

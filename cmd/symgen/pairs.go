@@ -39,7 +39,7 @@ func (in *invocation) buildPairs(p *project) (output, bool) {
 	}
 	files, err := emit.Pair(plan)
 	summary := fmt.Sprintf("%d pairs of functions; doc.go lists what is left out (%d)", len(plan.Methods), len(plan.LeftOut))
-	return output{m.Output, files, summary}, !in.failOn(m.File, err)
+	return output{m.Output, m.Package, files, summary}, !in.failOn(m.File, err)
 }
 
 // planSide returns the plan of one side's manifest, or nil after an error.

@@ -16,6 +16,8 @@ status size_of(int textLen, size_t *size);
 status sized(int textLen, char *text);
 status write_bytes(const char *data, size_t amount);
 status write_more(int len, const char *data);
+status write_far(const char *data, int flags, unsigned num_chars);
+status write_range(const char *begin, const char *end);
 status open_file(const char *path, int flags);
 `
 
@@ -41,6 +43,8 @@ func TestRolesThatCannotHoldAreRefused(t *testing.T) {
 		`encode = { result = "out late" }`:                                                  "aligned to 128 bytes",
 		`encode = { result = "out array(2)" }`:                                              "aligned to 128 bytes",
 		`name = { text = "out string(8) len(space)" }`:                                      "no parameter space",
+		`name = { text = "string", 1 = "null" }`:                                            "text has two roles",
+		`name = { text = "out as(map)" }`:                                                   `text cannot be "out"`,
 		`name = { text = "args" }`:                                                          `text cannot be "args": it is char *`,
 		`sized = { text = "out sized(name)" }`:                                              "must point to the length",
 		`both = { values = "slice len(room)", text = "out string(8) len(room)" }`:           "is its alone",
@@ -59,8 +63,7 @@ sized = { text = "out sized(size_of)" }
 	methods := read(t, "out/methods.go")
 	contains(t, methods, "len(values), bridge.Mul(2, 64)", "OpenFile(path string, flags int)")
 	// Text beside a length is not certainly a string: C could read beyond its copy.
-	lacks(t, methods, "WriteBytes")
-	lacks(t, methods, "WriteMore")
+	lacks(t, methods, "Write")
 	contains(t, read(t, "out/raw.go"), `bridge.CheckAligned("encode: result", result, 128)`)
 }
 

@@ -3,6 +3,9 @@ package main
 import (
 	"bytes"
 	"errors"
+	"go/build"
+	"go/parser"
+	"go/token"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,11 +47,28 @@ func (in *invocation) planChanges(outputs []output) []change {
 			if path := filepath.Join(out.dir, entry.Name()); !written && strings.HasSuffix(path, ".go") {
 				if _, err := readOwn(path); err == nil {
 					changes = append(changes, change{path: path})
+				} else if other := packageOf(path); other != "" && other != out.pkg {
+					in.fail(path, "this file is of package %s, so package %s cannot share its folder: choose another folder or --package", other, out.pkg)
 				}
 			}
 		}
 	}
 	return changes
+}
+
+// packageOf returns the package that a Go file is built into, or "" if the go command passes over the file.
+func packageOf(path string) string {
+	if built, _ := build.Default.MatchFile(filepath.Split(path)); !built {
+		return ""
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
+	if err != nil {
+		return ""
+	}
+	if strings.HasSuffix(path, "_test.go") {
+		return strings.TrimSuffix(file.Name.Name, "_test")
+	}
+	return file.Name.Name
 }
 
 // sameText ignores the line ends that git gives a checkout on Windows.

@@ -86,3 +86,13 @@ func TestTwoPackagesInOneFolder(t *testing.T) {
 	contains(t, symgen(t, exitInput, "a.toml", "b.toml").stderr, "two packages")
 	absent(t, "out")
 }
+
+func TestFolderOfAnotherPackage(t *testing.T) {
+	scratch(t, files{
+		"out/cuda/mine.go": "package main\n", "out/cuda/mine_test.go": "package cuda_test\n",
+		"out/cuda/tool.go": "//go:build ignore\n\npackage main\n",
+	})
+	contains(t, generateFrom(t, exitInput, cleanTable).stderr, "mine.go:1:1: this file is of package main")
+	must(t, os.Remove("out/cuda/mine.go"))
+	generateFrom(t, exitDone, cleanTable)
+}

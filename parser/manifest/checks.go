@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,11 +66,26 @@ var (
 		return strings.Count(s, "{name}") == 1 && strings.Count(s, "{version}") == 1 &&
 			model.IsIdentifier(strings.NewReplacer("{name}", "x", "{version}", "x").Replace(s))
 	})
+	searchFolder = must("an absolute path, or one that starts with its only $VARIABLE", func(s string) bool {
+		return isLine(s) && (absolutePath.MatchString(s) || leadingVariable.MatchString(s)) && !strings.Contains(s[1:], "$")
+	})
 	version = must(`a version such as "12.0"`, func(s string) bool {
 		parts := strings.Split(s, ".")
 		return len(parts) <= 3 && !slices.ContainsFunc(parts, func(part string) bool { return !isNumber(part) })
 	})
 )
+
+var (
+	absolutePath    = regexp.MustCompile(`^([A-Za-z]:)?[/\\]`)
+	leadingVariable = regexp.MustCompile(`^\$\w[\w()]*(/|$)`)
+)
+
+// CheckLibraryName refuses a relative path, which would be loaded from whatever folder a program runs in.
+func CheckLibraryName(name string) error {
+	return must("a file's name or an absolute path", func(s string) bool {
+		return isLine(s) && (absolutePath.MatchString(s) || !strings.ContainsAny(s, `/\`))
+	})(name)
+}
 
 func isLine(s string) bool {
 	return strings.TrimSpace(s) != "" && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsGraphic(r) })

@@ -122,9 +122,9 @@ func readTables(v value, t *model.TableSettings) {
 
 func readLoad(v value, l *model.LoadSettings) {
 	v.read(keys{
-		"linux":   list(&l.Linux, line),
-		"windows": list(&l.Windows, line),
-		"folders": list(&l.Folders, line),
+		"linux":   list(&l.Linux, CheckLibraryName),
+		"windows": list(&l.Windows, CheckLibraryName),
+		"folders": list(&l.Folders, searchFolder),
 		"global":  flag(&l.Global),
 	})
 }

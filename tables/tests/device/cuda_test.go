@@ -81,6 +81,18 @@ func TestAttributes(t *testing.T) {
 	expect.Equal(t, expect.Value(cu.MemRangeGetAttributeReadMostly(managed, size)), 0)
 }
 
+func TestGettersReturnWhatWasSet(t *testing.T) {
+	cu, _ := useGPU(t)
+	stream := expect.Value(cu.StreamCreate(cuda.StreamNonBlocking))
+	expect.Equal(t, expect.Value(cu.StreamGetFlags(stream)), cuda.StreamNonBlocking)
+	expect.NoError(t, cu.StreamDestroy(stream))
+	pool := expect.Value(cu.DeviceGetDefaultMemPool(0))
+	for _, value := range []int{0, 1} {
+		expect.NoError(t, cu.MemPoolSetAttributeReuseAllowOpportunistic(pool, value))
+		expect.Equal(t, expect.Value(cu.MemPoolGetAttributeReuseAllowOpportunistic(pool)), value)
+	}
+}
+
 func TestRegisteredGoMemory(t *testing.T) {
 	cu, _ := useGPU(t)
 	var pinner runtime.Pinner
