@@ -45,6 +45,7 @@ import "C"
 import (
 	_ "embed"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -170,8 +171,10 @@ func benchAllReduce(g gpu) {
 	id := must(nc.GetUniqueId())
 	other := exec.Command(must(os.Executable()), "rank")
 	other.Env, other.Stderr = append(os.Environ(), "BENCH_ID="+string(must(id.MarshalText()))), os.Stderr
+	done := must(other.StdinPipe())
 	check(other.Start())
 	allReduces.print(g.allReduceRoutes(nc, id, 0)...)
+	check(done.Close())
 	check(other.Wait())
 }
 
@@ -181,6 +184,8 @@ func benchRank() {
 	var id nccl.UniqueId
 	check(id.UnmarshalText([]byte(os.Getenv("BENCH_ID"))))
 	allReduces.measure(openGPU().allReduceRoutes(loadNCCL("rank1"), id, 1)...)
+	// NCCL may still be sending this rank's last bytes, without which the other would wait for ever.
+	must(io.ReadAll(os.Stdin))
 }
 
 func loadNCCL(host string) *nccl.Lib {
