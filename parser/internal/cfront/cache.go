@@ -1,7 +1,6 @@
 package cfront
 
 import (
-	"embed"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,9 +11,6 @@ import (
 	"github.com/symgen/symgen/model"
 	"github.com/symgen/symgen/parser/internal/source"
 )
-
-//go:embed include
-var standardHeaders embed.FS
 
 // Folders that exist only in the search path.
 const (
@@ -89,11 +85,11 @@ func load(name string) *file {
 		return newFile(name, nil, nil)
 	}
 	if header, ok := strings.CutPrefix(name, builtinFolder); ok {
-		text, err := standardHeaders.ReadFile("include/" + header)
-		if err != nil {
+		text, ok := builtinText(header)
+		if !ok {
 			return nil
 		}
-		return newFile(name, text, nil)
+		return newFile(name, []byte(text), nil)
 	}
 	if info, err := os.Stat(name); err != nil || info.IsDir() {
 		return nil

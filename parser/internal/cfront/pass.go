@@ -17,9 +17,12 @@ type pass struct {
 	roots  []*file
 	given  map[string]*file
 	unit   Unit
+	// warnings tell where the unit may differ from what the target's compiler reads.
+	warnings model.Diagnostics
 
 	stack      []*file
 	entered    map[string]*file
+	cameBy     map[*file]Include
 	once       map[string]bool
 	inclusions int
 	textSize   int
@@ -33,7 +36,9 @@ type pass struct {
 }
 
 func newPass(config Config, roots []*file) *pass {
-	p := &pass{config: config, roots: roots, given: map[string]*file{}, entered: map[string]*file{}, once: map[string]bool{}}
+	p := &pass{
+		config: config, roots: roots, given: map[string]*file{}, entered: map[string]*file{}, cameBy: map[*file]Include{}, once: map[string]bool{},
+	}
 	for _, f := range roots {
 		p.given[f.name] = f
 	}
@@ -41,12 +46,8 @@ func newPass(config Config, roots []*file) *pass {
 }
 
 func (p *pass) ccConfig() *cc.Config {
-	folders := []string{builtinFolder + "c"}
 	goos, goarch, _ := strings.Cut(string(p.config.Target), "/")
-	if goos == "linux" {
-		folders = append(folders, builtinFolder+"linux")
-	}
-	folders = slices.Concat(folders, p.config.Include, []string{missingFolder})
+	folders := slices.Concat([]string{builtinFolder + folderOf(p.config.Target)}, p.config.Include, []string{missingFolder})
 	abi, err := cc.NewABI(goos, goarch)
 	if err != nil {
 		fail(Unsupported, model.Pos{}, "the target %s is not supported", p.config.Target)
@@ -126,8 +127,19 @@ func (p *pass) pragma(tokens []cc.Token) error {
 		}
 	case "once":
 		p.once[p.stack[len(p.stack)-1].identity] = true
+	case featurePragma:
+		p.warn(p.cameBy[p.stack[len(p.stack)-1]], "a feature macro such as _POSIX_C_SOURCE is defined, but the built-in %s "+
+			"follows only _GNU_SOURCE: what depends on the others may be wrong")
 	}
 	return nil
+}
+
+// warn takes a format for the included name.
+func (p *pass) warn(include Include, format string) {
+	var warning model.Diagnostics
+	if warning.Add(model.Warning, model.CodeInput, include.Pos, "", format, include.Name); !slices.Contains(p.warnings, warning[0]) {
+		p.warnings = append(p.warnings, warning...)
+	}
 }
 
 func (p *pass) enter(f *file) error {
@@ -160,14 +172,29 @@ func (p *pass) enter(f *file) error {
 		if p.tokens += f.tokens; p.tokens > MaxTokens {
 			failTooManyTokens(p.near)
 		}
-		p.entered[f.name] = f
+		p.entered[f.name], p.cameBy[f] = f, include
 		p.unit.Files = append(p.unit.Files, include)
 		if p.fanout != nil {
 			p.fanout.admit(f)
 		}
 	}
+	if isPlatformPart(include) {
+		p.warnOfSystemHeader()
+	}
 	p.stack = append(p.stack, f)
 	return nil
+}
+
+// warnOfSystemHeader blames the header in hand, unless that is itself a part of one that has been blamed.
+func (p *pass) warnOfSystemHeader() {
+	if slices.ContainsFunc(p.stack, func(f *file) bool { return isPlatformPart(p.cameBy[f]) }) {
+		return
+	}
+	include := p.cameBy[p.stack[len(p.stack)-1]]
+	if include.Name == "" {
+		include.Name, include.Pos.File = include.File, include.File
+	}
+	p.warn(include, "%s is the system's copy, made for one platform: its layouts and values may be wrong on other targets")
 }
 
 // includeOf finds the directive that brings f into the current file.

@@ -15,7 +15,7 @@ import (
 // Config says how to preprocess.
 type Config struct {
 	Target model.Target
-	// Include lists the folders to search. The built-in standard headers come before them.
+	// Include lists the folders to search. The built-in standard headers come before them, since a folder serves one target.
 	Include []string
 	// Defines are NAME or NAME=VALUE.
 	Defines []string
@@ -84,7 +84,7 @@ func (c Config) Preprocess(sources ...Source) (*Unit, model.Diagnostics) {
 	}
 	p = newPass(c, files)
 	diags := p.run(func() error { return p.collect(gauge) })
-	return &p.unit, diags
+	return &p.unit, append(p.warnings, diags...)
 }
 
 // files returns the predefined macros, the defines and the sources.
@@ -98,7 +98,7 @@ func (c Config) files(sources []Source) []*file {
 		fmt.Fprintf(&defines, "#define %s %s \n", name, value)
 	}
 	files := []*file{
-		newFile(predefinedName, predefined(c.Target), nil),
+		newFile(predefinedName, []byte(Predefined(c.Target)), nil),
 		newFile(commandLineName, []byte(defines.String()), nil),
 	}
 	for _, s := range sources {
@@ -116,17 +116,4 @@ func (c Config) files(sources []Source) []*file {
 		}
 	}
 	return files
-}
-
-// predefined returns the macros that gcc defines for a target, as far as headers test them.
-func predefined(target model.Target) []byte {
-	var text []byte
-	for _, name := range []string{"gcc", strings.ReplaceAll(string(target), "/", "_")} {
-		part, err := standardHeaders.ReadFile("include/predefined/" + name + ".h")
-		if err != nil {
-			part = []byte("#error the target is not supported\n")
-		}
-		text = append(text, part...)
-	}
-	return text
 }

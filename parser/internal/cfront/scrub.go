@@ -280,7 +280,7 @@ func (s *scrubber) pragma() {
 		text.WriteString(word.text)
 	}
 	switch name, _, _ := strings.Cut(text.String(), "("); name {
-	case "once", "push_macro", "pop_macro":
+	case "once", "push_macro", "pop_macro", featurePragma:
 	case "pack":
 		s.rewriteLine(pragmaMark + "(" + strconv.Quote(text.String()) + ")")
 	default:

@@ -1,2 +1,0 @@
-#pragma once
-#define complex _Complex

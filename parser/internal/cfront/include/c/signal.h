@@ -1,3 +1,0 @@
-#pragma once
-#include <sys/types.h>
-typedef int sig_atomic_t;

@@ -1,3 +1,0 @@
-#pragma once
-#include <limits.h>
-#include <sys/types.h>

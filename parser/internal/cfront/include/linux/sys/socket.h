@@ -1,7 +1,0 @@
-#pragma once
-#include <sys/time.h>
-#include <sys/uio.h>
-#include <unistd.h>
-typedef unsigned short sa_family_t;
-struct sockaddr { sa_family_t sa_family; char sa_data[14]; };
-struct sockaddr_storage { sa_family_t ss_family; char __padding[118]; unsigned long __align; };

@@ -1,0 +1,3 @@
+#pragma once
+#include "sys/types.h"
+struct group { char *gr_name, *gr_passwd; gid_t gr_gid; char **gr_mem; };

@@ -1,0 +1,3 @@
+#pragma once
+typedef float float_t;
+typedef double double_t;

@@ -1,0 +1,3 @@
+#pragma once
+#include "time.h"
+typedef struct { long state[4]; } sem_t;

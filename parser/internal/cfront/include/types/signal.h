@@ -1,0 +1,3 @@
+#pragma once
+#include "sys/types.h"
+typedef int sig_atomic_t;

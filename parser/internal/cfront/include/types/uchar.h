@@ -1,0 +1,4 @@
+#pragma once
+#include "wchar.h"
+typedef uint16_t char16_t;
+typedef uint32_t char32_t;

@@ -1,0 +1,1 @@
+#define EPOLL_PACKED __attribute__((packed))
