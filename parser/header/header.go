@@ -4,7 +4,8 @@
 // own headers: the named ones, those that these include in quotes, and those that they include in angle brackets from
 // under a named header's folder. Where that folder is the system's (it holds stdio.h), the included name must also start
 // as a named header's does, as <expat_external.h> and <lzma/base.h> do. Either way Keep adds, Exclude removes, and every
-// type that is needed comes along. A name that starts with an underscore is taken only if it is needed.
+// type that is needed comes along. A name that starts with an underscore is private: unless it is needed, or a prefix or
+// Keep has the underscore too, it is only listed as skipped.
 //
 // Text that is not C is an error in the library's own headers. What is C but has no place in the model is listed in
 // [model.API.Skipped], and so is whatever needs it.

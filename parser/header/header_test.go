@@ -13,7 +13,10 @@ import (
 	"github.com/symgen/symgen/parser/header"
 )
 
-const testdata = "../../testdata/headers"
+const (
+	testdata = "../../testdata/headers"
+	private  = "its name starts with an underscore, so it is taken only for a table's entry or a manifest's keep"
+)
 
 func manifest(file string, prefixes ...string) *model.Manifest {
 	return &model.Manifest{Prefixes: prefixes, Header: model.HeaderSettings{Files: []string{file}, Include: []string{testdata}}}
@@ -96,12 +99,37 @@ func TestFunctions(t *testing.T) {
 	expect(t, "variable", api.Spell(api.Var("libVersion").Type, ""), "const char []")
 	expect(t, "a record that failed is opaque", api.Record("libAccount").Opaque, true)
 	expect(t, "skipped", reasons(api), map[string]string{
+		"_libHidden": private,
 		"libError":   "it is a thread-local variable",
 		"libInline":  "it is a static or inline function, which the library does not export",
 		"libMoney":   "the type _Decimal64 is not supported",
 		"libAccount": "it needs libMoney, which is left out",
 		"libBalance": "it needs libMoney, which is left out",
 	})
+}
+
+func TestNamesWithAnUnderscore(t *testing.T) {
+	m := written(t, `#ifndef _LIB_H
+		#define _LIB_H 1
+		#define _DARWIN_C_SOURCE 1
+		#define __lib_cold 1
+		#define _LIB_API extern
+		#define _LIB_MAX 3
+		enum { _LIB_A };
+		typedef struct _lib_needed { int n; } lib_t;
+		typedef int _lib_spare;
+		extern int _lib_count;
+		int _lib_open(void), __other(void), lib_close(lib_t *);
+		#endif`)
+	for prefixes, want := range map[string][]string{
+		"":         {"lib_close", "_lib_spare _lib_open __other _lib_count _LIB_MAX _LIB_A"},
+		"lib":      {"lib_close", "_lib_spare _lib_open _lib_count _LIB_MAX _LIB_A"},
+		"lib _lib": {"_lib_open lib_close", ""},
+	} {
+		m.Prefixes = strings.Fields(prefixes)
+		api := parse(t, m).APIs[0]
+		expect(t, "bound and listed with the prefixes "+prefixes, []string{names(api.Funcs), names(api.Skipped)}, want)
+	}
 }
 
 func TestLegacyPassAndVersions(t *testing.T) {

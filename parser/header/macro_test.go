@@ -74,6 +74,7 @@ func TestConstants(t *testing.T) {
 	expect(t, "skipped", reasons(apis[0]), map[string]string{
 		"ENDLESS":   "its value is infinite or not a number",
 		"RAW_BYTES": "its string is not UTF-8",
+		"_PRIVATE":  private,
 		"TWICE":     "it is a function-like macro",
 		"CALL":      "its value is not a constant",
 		"HALF_OPEN": "TWICE is not a constant",

@@ -112,14 +112,45 @@ func (p *picker) result() *model.API {
 		Renames:  pickedOf(p, p.all.Renames),
 	}
 	api.Index()
+	p.all.Skipped = slices.Concat(p.all.Skipped, p.withheld())
 	for _, skipped := range p.all.Skipped {
 		// A record whose definition failed is opaque. That is worth saying wherever it is needed.
 		record := api.Record(skipped.Name)
-		p.picked[skipped] = p.wants(skipped) || record != nil && record.Opaque
+		p.picked[skipped] = p.wants(skipped) || p.rules.withholds(skipped.Name, skipped.Pos.File) || record != nil && record.Opaque
 	}
 	api.Skipped = pickedOf(p, p.all.Skipped)
 	api.Index()
 	return api
+}
+
+const privateName = "its name starts with an underscore, so it is taken only for a table's entry or a manifest's keep"
+
+// withheld lists the private declarations that nothing needs.
+func (p *picker) withheld() (skipped []*model.Skipped) {
+	decls := slices.Concat(unpicked(p, p.all.Typedefs), unpicked(p, p.all.Records), unpicked(p, p.all.Enums),
+		unpicked(p, p.all.Funcs), unpicked(p, p.all.Vars), unpicked(p, p.all.Consts), unpicked(p, p.all.Renames))
+	for _, enum := range p.all.Enums {
+		if !p.picked[enum] && strings.HasPrefix(enum.Name, ".") {
+			for _, value := range enum.Values {
+				decls = append(decls, value.Decl)
+			}
+		}
+	}
+	for _, decl := range decls {
+		if !strings.Contains(decl.Name, ".") && p.rules.withholds(decl.Name, decl.Pos.File) {
+			skipped = append(skipped, &model.Skipped{Decl: decl, Reason: privateName})
+		}
+	}
+	return skipped
+}
+
+func unpicked[D model.Declaration](p *picker, decls []D) (left []model.Decl) {
+	for _, d := range decls {
+		if !p.picked[d] {
+			left = append(left, *d.Declared())
+		}
+	}
+	return left
 }
 
 // pickedOf returns the picked declarations of a list, and only the first of each name.

@@ -27,7 +27,7 @@ func (lib *library) read(target model.Target) *reading {
 	config.Expand = func(files []cfront.Include) func(name, file string) bool {
 		r.rules.learn(files)
 		return func(name, file string) bool {
-			return r.rules.takes(name, file) || slices.Contains(lib.manifest.Version.Macros, name)
+			return r.rules.readsMacro(name, file) || slices.Contains(lib.manifest.Version.Macros, name)
 		}
 	}
 	unit, scope := r.translate(config)

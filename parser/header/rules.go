@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,18 +61,35 @@ func belongsWith(include cfront.Include, header string) bool {
 // takes reports whether a name that file declares is wanted.
 func (r *rules) takes(name, file string) bool {
 	keep := r.manifest.Header.Keep
+	_, prefixed := model.HasPrefix(name, r.manifest.Prefixes)
 	switch {
 	case r.excludes(name) || cfront.IsBuiltin(file):
 		return false
 	case strings.HasPrefix(name, "_"):
-		return slices.ContainsFunc(keep, func(pattern string) bool { return strings.HasPrefix(pattern, "_") && matches(pattern, name) })
+		return prefixed ||
+			slices.ContainsFunc(keep, func(pattern string) bool { return strings.HasPrefix(pattern, "_") && matches(pattern, name) })
 	case matchesAny(keep, name):
 		return true
 	case len(r.manifest.Prefixes) == 0:
 		return r.own[file]
 	}
-	_, ok := model.HasPrefix(name, r.manifest.Prefixes)
-	return ok
+	return prefixed
+}
+
+// withholds reports whether only a leading underscore keeps a name from being taken.
+func (r *rules) withholds(name, file string) bool {
+	if !strings.HasPrefix(name, "_") || r.excludes(name) || r.takes(name, file) {
+		return false
+	}
+	return len(r.manifest.Prefixes) == 0 && r.own[file] || r.takes(name[1:], file)
+}
+
+// compilerMacro matches the macros that speak to the compiler or the C library, and guards of an unusual form.
+var compilerMacro = regexp.MustCompile(`^__|^_CRT_|_(SOURCE|BITS|H|INCLUDED|DEFINED)_*$`)
+
+// readsMacro reports whether a macro is either taken or listed as left out.
+func (r *rules) readsMacro(name, file string) bool {
+	return r.takes(name, file) || r.withholds(name, file) && !compilerMacro.MatchString(name)
 }
 
 func (r *rules) takesDecl(decl model.Decl) bool { return r.takes(decl.Name, decl.Pos.File) }
