@@ -60,12 +60,13 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 	var unfit model.Diagnostics
 	for _, api := range in.Snapshot.APIs {
 		if len(m.Targets) == 0 || slices.Contains(m.Targets, api.Target) {
-			b := newBinder(m, api, in.Entries)
+			entries := model.EntriesOn(in.Entries, api.Target)
+			b := newBinder(m, api, entries)
 			if found := b.dropUnfitTypes(); len(unfit) == 0 {
 				unfit = found
 			}
 			binders = append(binders, b)
-			running.Go(func() { b.bind(in.Entries) })
+			running.Go(func() { b.bind(entries) })
 		}
 	}
 	running.Wait()
@@ -86,7 +87,8 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 		plan.Symbols = appendNew(plan.Symbols, b.symbols, indexed, func(s Symbol) string { return s.Index })
 		plan.Unbound = appendNew(plan.Unbound, b.unbound, omitted, func(o Omission) Omission { return o })
 		if !diagnostics.Failed() {
-			diagnostics = append(diagnostics, b.ofLaterTarget()...)
+			diagnostics = slices.Concat(diagnostics, b.ofLaterTarget(model.NewEntries(in.Entries, b.api.Target, first.api.Target)),
+				b.otherExports(plan.Symbols, in.Entries))
 		}
 	}
 	if diagnostics.Failed() {
@@ -96,15 +98,33 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 }
 
 // ofLaterTarget returns what counts of a target's errors. The table and the manifest are judged on the first target, but
-// a name must be free on all, and an entry that is left out of one is worth a warning.
-func (b *binder) ofLaterTarget() (diagnostics model.Diagnostics) {
+// a name must be free on all, and an entry that is left out of one is worth a warning. The entries that the first
+// target lacks are judged here.
+func (b *binder) ofLaterTarget(own []model.Entry) (diagnostics model.Diagnostics) {
 	for _, d := range b.diagnostics {
+		if slices.ContainsFunc(own, func(e model.Entry) bool { return e.Pos == d.Pos }) {
+			diagnostics = append(diagnostics, d)
+			continue
+		}
 		switch d.Code {
 		case model.CodeCollision:
 			diagnostics = append(diagnostics, d)
 		case model.CodeMismatch, model.CodeAmbiguous:
 			diagnostics.Add(model.Warning, d.Code, d.Pos, d.Subject, "left out on %s: %s", b.api.Target, d.Message)
 		default:
+		}
+	}
+	return diagnostics
+}
+
+// otherExports reports the entries that a table's conditions lead to another export here: all targets share one list.
+func (b *binder) otherExports(shared []Symbol, entries []model.Entry) (diagnostics model.Diagnostics) {
+	for _, e := range model.EntriesOn(entries, b.api.Target) {
+		if e.Targets != nil && slices.ContainsFunc(b.symbols, func(s Symbol) bool {
+			return s.Name == e.Name && slices.ContainsFunc(shared, func(o Symbol) bool { return o.Index == s.Index && !slices.Equal(o.Exports, s.Exports) })
+		}) {
+			diagnostics.Add(model.Error, model.CodeConflict, e.Pos, e.Name,
+				"%s has another export on %s than elsewhere: give each export an entry of its own name", e.Name, b.api.Target)
 		}
 	}
 	return diagnostics

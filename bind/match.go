@@ -27,6 +27,7 @@ type Binding struct {
 
 // Match finds each entry's export, and reports where the table and the header disagree.
 func Match(api *model.API, m *model.Manifest, entries []model.Entry) ([]Binding, model.Diagnostics) {
+	entries = model.EntriesOn(entries, api.Target)
 	return newCatalog(withOpaqueRecords(api, entries), m).match(entries)
 }
 

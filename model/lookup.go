@@ -45,6 +45,9 @@ func (a *API) Func(name string) *Func { return a.index.funcs[name] }
 // Var returns the variable of that name, or nil.
 func (a *API) Var(name string) *Var { return a.index.vars[name] }
 
+// Declares reports whether name stands for a function or a variable.
+func (a *API) Declares(name string) bool { return a.Func(a.Renamed(name)) != nil || a.Var(name) != nil }
+
 // Renamed returns what the header makes name stand for, which is name itself if there is no rename.
 func (a *API) Renamed(name string) string {
 	if r := a.index.renames[name]; r != nil {

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Entry is one line of a symbol table.
 type Entry struct {
 	Pos Pos
@@ -11,9 +13,25 @@ type Entry struct {
 	// Version is the code of the library version whose variant it wants, or 0.
 	Version  int64
 	Optional bool
-	// Sig is nil for an entry that gives only a name. Its types mention only what the library's API declares, and
-	// opaque records: the table's own typedefs are resolved.
+	// Sig is nil for an entry that gives only a name. Its types mention only what the API declares, with the table's own
+	// types added, and opaque records.
 	Sig *Signature
+	// Targets is nil if it is for all of them.
+	Targets []Target
+}
+
+// EntriesOn returns the entries that are for a target. It is nil only if entries is.
+func EntriesOn(entries []Entry, target Target) []Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Targets != nil && !slices.Contains(e.Targets, target) })
+}
+
+// NewEntries returns the entries of a target that stand where the first target has none.
+func NewEntries(entries []Entry, target, first Target) []Entry {
+	known := map[Pos]bool{}
+	for _, e := range EntriesOn(entries, first) {
+		known[e.Pos] = true
+	}
+	return slices.DeleteFunc(EntriesOn(entries, target), func(e Entry) bool { return known[e.Pos] })
 }
 
 // Dialect describes the macro that a table's entries are written with.
