@@ -36,22 +36,23 @@ type Code string
 
 // The codes.
 const (
-	CodeInput         Code = "input"          // a file cannot be read or parsed, or is over a limit
-	CodeManifest      Code = "manifest"       // a manifest says something that cannot hold
-	CodeUnknownMacro  Code = "unknown-macro"  // something looks like an entry, in no known dialect
-	CodeUnknownType   Code = "unknown-type"   // an entry names a type that nothing declares
-	CodeEmptyTable    Code = "empty-table"    // a table has no entries
-	CodeDuplicate     Code = "duplicate"      // an entry is repeated alike
-	CodeConflict      Code = "conflict"       // an entry is repeated with another signature
-	CodeUnknownName   Code = "unknown-name"   // the header lacks an entry
-	CodeLooseMatch    Code = "loose-match"    // an entry differs from the header, but passes identically
-	CodeMismatch      Code = "mismatch"       // no export has an entry's signature
-	CodeAmbiguous     Code = "ambiguous"      // an entry loosely matches several signatures
-	CodePlainExport   Code = "plain-export"   // the export of an entry's own name has another signature
-	CodeMissingExport Code = "missing-export" // a library file lacks an entry
-	CodeCollision     Code = "collision"      // two declarations get one Go name
-	CodeUnusedAllow   Code = "unused-allow"   // a line of an allow file matches no finding
-	CodeUnbound       Code = "unbound"        // a declaration is left out
+	CodeInput          Code = "input"           // a file cannot be read or parsed, or is over a limit
+	CodeManifest       Code = "manifest"        // a manifest says something that cannot hold
+	CodeUnknownMacro   Code = "unknown-macro"   // something looks like an entry, in no known dialect
+	CodeUnknownType    Code = "unknown-type"    // an entry names a type that nothing declares
+	CodeEmptyTable     Code = "empty-table"     // a table has no entries
+	CodeMissingInclude Code = "missing-include" // a file that may hold entries, or decide on them, is not found
+	CodeDuplicate      Code = "duplicate"       // an entry is repeated alike
+	CodeConflict       Code = "conflict"        // an entry is repeated with another signature
+	CodeUnknownName    Code = "unknown-name"    // the header lacks an entry
+	CodeLooseMatch     Code = "loose-match"     // an entry differs from the header, but passes identically
+	CodeMismatch       Code = "mismatch"        // no export has an entry's signature
+	CodeAmbiguous      Code = "ambiguous"       // an entry loosely matches several signatures
+	CodePlainExport    Code = "plain-export"    // the export of an entry's own name has another signature
+	CodeMissingExport  Code = "missing-export"  // a library file lacks an entry
+	CodeCollision      Code = "collision"       // two declarations get one Go name
+	CodeUnusedAllow    Code = "unused-allow"    // a line of an allow file matches no finding
+	CodeUnbound        Code = "unbound"         // a declaration is left out
 )
 
 // Diagnostic is a message about a place in an input.

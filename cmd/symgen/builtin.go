@@ -104,6 +104,7 @@ func withBuiltinTables(opts table.Options) table.Options {
 	for _, lib := range builtins() {
 		settings := lib.manifest().Tables
 		opts.Dialects = append(opts.Dialects, settings.Dialects...)
+		opts.Unneeded = slices.Concat(opts.Unneeded, lib.manifest().Header.Files)
 		if !strings.Contains(opts.Prelude, settings.Prelude) {
 			opts.Prelude += "\n" + settings.Prelude
 		}

@@ -33,7 +33,8 @@ func TestBuiltinDialects(t *testing.T) {
 				DECL(hsa_signal_t signal, hsa_signal_value_t value), ARGS(signal, value))`,
 			lib: "hsa", symbols: "hsa_init hsa_signal_store_relaxed", method: "SignalStoreRelaxed(signal Signal, value SignalValue) {"},
 		"typedefs amid other C": {table: `#include <hsa/hsa.h>
-			#include "not/here.h"
+			#include <not/here.h>
+			#include "hsa/hsa_ext_amd.h"
 			typedef hsa_status_t (*PFN_hsa_shut_down)();
 			#define DECLARE_ROCM_PFN_EXTERN(symbol) extern PFN_##symbol pfn_##symbol
 			static inline int ready(void) { return 1; }

@@ -64,12 +64,14 @@ func (in *invocation) diffTable(before, after *model.Snapshot) []model.Change {
 		return nil
 	}
 	// What is wrong with an entry is for vet to say.
-	bindingsIn := func(snapshot *model.Snapshot) []bind.Binding {
-		entries, _ := p.table.Resolve(snapshot.APIs[0], p.manifest.Status.Type, nil)
-		bindings, _ := bind.Match(snapshot.APIs[0], p.manifest, entries)
-		return slices.DeleteFunc(bindings, func(b bind.Binding) bool { return b.Func == nil && b.Var == nil })
+	bindingsIn := func(snapshot *model.Snapshot) (*model.Snapshot, []bind.Binding) {
+		resolved, _ := p.table.Resolve(snapshot, p.manifest.Status.Type, nil)
+		bindings, _ := bind.Match(resolved.Snapshot.APIs[0], p.manifest, resolved.Entries)
+		return resolved.Snapshot, slices.DeleteFunc(bindings, func(b bind.Binding) bool { return b.Func == nil && b.Var == nil })
 	}
-	bound, all := bindingsIn(before), len(p.table.Entries())
+	before, bound := bindingsIn(before)
+	after, now := bindingsIn(after)
+	all := len(p.table.Entries())
 	if len(bound) == 0 {
 		in.diagnostics.Errorf(model.CodeEmptyTable, model.Pos{File: in.table}, "no entry of the table is in %s", in.args[0])
 		return nil
@@ -78,7 +80,7 @@ func (in *invocation) diffTable(before, after *model.Snapshot) []model.Change {
 		in.diagnostics.Add(model.Note, model.CodeUnknownName, model.Pos{File: in.table}, "",
 			"%d of the %d entries are compared: the others are repeats, or do not match %s", len(bound), all, in.args[0])
 	}
-	return bind.DiffBindings(before, after, bound, bindingsIn(after))
+	return bind.DiffBindings(before, after, bound, now)
 }
 
 // libraryNameOf returns the built-in library that has most of an API's functions, or "".

@@ -16,6 +16,7 @@ func (in *invocation) scanTable(p *project, versions map[string]int64) {
 	opts := table.Options{
 		Dialects: slices.Clone(m.Tables.Dialects), Prelude: m.Tables.Prelude,
 		Defines: withVersions(m.Header.Defines, versions), Include: m.Header.Include,
+		Targets: m.Targets, Unneeded: slices.Concat(m.Header.Empty, baseNames(m.Header.Files)),
 	}
 	var diagnostics model.Diagnostics
 	p.table, diagnostics = table.ScanFile(m.Table, withBuiltinTables(opts))
@@ -39,11 +40,13 @@ func (in *invocation) read(p *project) (bind.Input, bool) {
 		m.Header.Files = p.table.Includes()
 		p.fromHeaders = len(m.Header.Files) > 0
 	}
+	before := len(in.diagnostics)
 	if input.Snapshot = emptySnapshot(); p.hasAPI() {
 		if input.Snapshot = in.readAPI(p); input.Snapshot == nil {
 			return input, false
 		}
 	}
+	after := len(in.diagnostics)
 	if m.Table == "" {
 		return input, true
 	}
@@ -60,10 +63,16 @@ func (in *invocation) read(p *project) (bind.Input, bool) {
 			return input, false
 		}
 	}
-	entries, diagnostics := p.table.Resolve(input.Snapshot.APIs[0], m.Status.Type, p.only)
+	if p.keepEntries(input.Snapshot) {
+		in.diagnostics = slices.Delete(in.diagnostics, before, after)
+		if input.Snapshot = in.readAPI(p); input.Snapshot == nil {
+			return input, false
+		}
+	}
+	resolved, diagnostics := p.table.Resolve(input.Snapshot, m.Status.Type, p.only)
 	in.report(diagnostics)
-	input.Entries = entries
-	return input, len(entries) > 0
+	input.Entries, input.Snapshot = resolved.Entries, resolved.Snapshot
+	return input, len(input.Entries) > 0
 }
 
 func emptySnapshot() *model.Snapshot {

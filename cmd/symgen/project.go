@@ -163,6 +163,30 @@ func (in *invocation) readSnapshot(file string) *model.Snapshot {
 	return snapshot
 }
 
+// keepEntries has the headers give up the entries that s lacks, whatever their names start with. It reports whether
+// there are any, and so the headers must be read again.
+func (p *project) keepEntries(s *model.Snapshot) bool {
+	if !p.fromHeaders {
+		return false
+	}
+	var lacking []string
+	for _, e := range p.table.Entries() {
+		name := cmp.Or(e.Symbol, e.Name)
+		if (p.only == nil || p.only(e)) && !slices.ContainsFunc(s.APIs, func(api *model.API) bool { return api.Declares(name) }) {
+			lacking = append(lacking, name)
+		}
+	}
+	p.manifest.Header.Keep = slices.Concat(p.manifest.Header.Keep, lacking)
+	return len(lacking) > 0
+}
+
+func baseNames(paths []string) (names []string) {
+	for _, path := range paths {
+		names = append(names, filepath.Base(path))
+	}
+	return names
+}
+
 func (p *project) hasAPI() bool { return p.fromHeaders || p.manifest.Snapshot != "" || p.lib != nil }
 
 // extras returns the hand-written files beside the manifest, and those of the built-in library that these do not replace.

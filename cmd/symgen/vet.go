@@ -67,6 +67,10 @@ func (in *invocation) vetProject(p *project, exported map[string]bool) int {
 	}
 	bindings, diagnostics := bind.Match(api, p.manifest, input.Entries)
 	in.report(diagnostics)
+	for _, later := range input.Snapshot.APIs[1:] {
+		_, diagnostics := bind.Match(later, p.manifest, model.NewEntries(input.Entries, later.Target, api.Target))
+		in.report(diagnostics)
+	}
 	if exported != nil {
 		in.report(bind.MissingExports(bindings, exported))
 	}

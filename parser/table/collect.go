@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,11 @@ type collector struct {
 	// bodies says, for each brace that is open, whether it is in a function's body.
 	bodies []bool
 	seen   map[occurrence]bool
+	// code is the output without the sites' markers. codeAt maps an index of output to one of code, and definedTo is
+	// that after the latest definition.
+	code      tokens
+	codeAt    []int
+	definedTo int
 }
 
 // occurrence tells an entry from others. One that is read twice, by a second include or use of a list, is no repeat.
@@ -29,6 +35,11 @@ type occurrence struct {
 
 func (s *scanner) collect(output tokens) {
 	c := &collector{scanner: s, output: output, last: &site{pos: model.Pos{File: s.table.name}}, seen: map[occurrence]bool{}}
+	for _, t := range output {
+		if c.codeAt = append(c.codeAt, len(c.code)); s.siteOf(t) == nil {
+			c.code = append(c.code, t)
+		}
+	}
 	previous := ""
 	for i := 0; i < len(output) && !s.stopped; i++ {
 		t := output[i]
@@ -66,6 +77,9 @@ func (c *collector) passSite(call *site, previous string) {
 }
 
 func (c *collector) passOther(i int, previous string) {
+	if at := c.codeAt[i]; c.output[i].place != nil && at >= c.definedTo && !c.inBody() {
+		c.definedTo = at + c.readDefinition(c.code[at:])
+	}
 	switch c.output[i].text {
 	case "{":
 		isBody := previous == ")" || previous == "const" || previous == "noexcept"
@@ -238,16 +252,22 @@ func (c *collector) readTypedef(ts tokens) {
 			decl = append(decl, ts[i])
 		}
 	}
-	declarators := decl.split()
+	maps.Copy(c.table.typedefs, declaratorsOf(decl))
+}
+
+// declaratorsOf maps each name that a typedef declares to its specifiers and declarator. decl has no bodies.
+func declaratorsOf(decl tokens) map[string]tokens {
+	byName, declarators := map[string]tokens{}, decl.split()
 	_, size := cutSpecifiers(declarators[0])
 	for i, declarator := range declarators {
 		if i > 0 {
 			declarator = append(slices.Clip(declarators[0][:size]), declarator...)
 		}
 		if name := declaredName(declarator[size:]); name != "" {
-			c.table.typedefs[name] = declarator
+			byName[name] = declarator
 		}
 	}
+	return byName
 }
 
 // declaredName returns the name in a declarator: its last word before any parameters or length.

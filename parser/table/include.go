@@ -10,16 +10,18 @@ import (
 	"time"
 
 	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/internal/cfront"
 	"github.com/symgen/symgen/parser/internal/source"
 )
 
 // include is one #include. The preprocessor sees its number in place of its name, and so asks for it only if it is in
 // effect, and says from where.
 type include struct {
-	from   *unit
-	pos    model.Pos
-	name   string
-	quoted bool
+	from *unit
+	pos  model.Pos
+	name string
+	// An include whose name a macro gives is neither quoted nor angled.
+	quoted, angled bool
 }
 
 func (s *scanner) rewriteInclude(u *unit, line tokens) string {
@@ -28,7 +30,7 @@ func (s *scanner) rewriteInclude(u *unit, line tokens) string {
 	if inc.quoted {
 		inc.name = strings.Trim(line[2].text, `"`)
 	} else if name, ok := strings.CutPrefix(written, "<"); ok {
-		inc.name, _, _ = strings.Cut(name, ">")
+		inc.name, _, inc.angled = strings.Cut(name, ">")
 	}
 	s.includes = append(s.includes, inc)
 	return `#include "` + markInclude + strconv.Itoa(len(s.includes)-1) + `"`
@@ -37,7 +39,7 @@ func (s *scanner) rewriteInclude(u *unit, line tokens) string {
 // find returns the path of an included file, or "".
 func (s *scanner) find(inc include) string {
 	name := filepath.FromSlash(strings.ReplaceAll(inc.name, `\`, "/"))
-	folders := s.opts.Include
+	folders := append([]string{cfront.StandardFolder(s.target)}, s.opts.Include...)
 	if filepath.IsAbs(name) {
 		folders = []string{""}
 	} else if inc.quoted {
@@ -45,6 +47,10 @@ func (s *scanner) find(inc include) string {
 	}
 	for _, folder := range folders {
 		path := filepath.Join(folder, name)
+		if _, ok := cfront.ReadBuiltin(path); ok {
+			s.dependsOnTarget = true
+			return path
+		}
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
 			return path
 		}
@@ -59,7 +65,7 @@ func (s *scanner) read(inc include) *unit {
 	}
 	path := s.find(inc)
 	if path == "" {
-		s.table.missing = append(s.table.missing, missingInclude{inc.pos, inc.name})
+		s.table.missing = append(s.table.missing, inc)
 		return nil
 	}
 	depth, repeats := 0, 0
@@ -78,6 +84,9 @@ func (s *scanner) read(inc include) *unit {
 	case s.size > 2*source.MaxSize:
 		s.stop(inc.pos, "the included files are larger than the limit of %d MiB", 2*source.MaxSize>>20)
 	default:
+		if text, ok := cfront.ReadBuiltin(path); ok {
+			return s.load(path, text, inc.from)
+		}
 		text, diags := source.Read(path)
 		if s.diags = append(s.diags, diags...); diags.Failed() {
 			s.once[path] = true
@@ -86,7 +95,9 @@ func (s *scanner) read(inc include) *unit {
 		if !slices.Contains(s.found, path) && (inc.from.parent == nil || inc.from.hasEntries) && path != filepath.Clean(s.table.name) {
 			s.found = append(s.found, path)
 		}
-		return s.load(path, withoutBars(string(text)), inc.from)
+		u := s.load(path, withoutBars(string(text)), inc.from)
+		u.own = u.hasEntries || inc.from.own && !inc.angled
+		return u
 	}
 	return nil
 }

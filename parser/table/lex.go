@@ -14,6 +14,10 @@ type token struct {
 	line, col int32
 	// spaced says that space or a comment comes before it, and first that it starts a line that no backslash continues.
 	spaced, first bool
+	// pack is the value of #pragma pack at a token of the preprocessor's output, and place where such a token stands if
+	// it may start a definition.
+	pack  int8
+	place *place
 }
 
 type tokens []token

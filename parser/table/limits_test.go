@@ -27,6 +27,7 @@ func TestLimits(t *testing.T) {
 		"exponential string":      {"#define A0 \"" + strings.Repeat("a", 1<<16) + "\"\n" + doubling + "A12 Z_FN(zA)", "limit"},
 		"exponential typedef":     {"typedef int t0;\n" + numbered(40, "typedef void (*t%d)(t%d, t%[2]d);") + "Z_FN(zA, t40)", "limit"},
 		"long chain of typedefs":  {"typedef int t0;\n" + numbered(5000, "typedef t%[2]d t%[1]d;") + "Z_FN(zA, t5000)", "more than 100 others"},
+		"exponential struct":      {"struct s0 { int n; };\n" + numbered(40, "struct s%d { struct s%d a, b; };") + "Z_FN(zA, struct s40)", "limit"},
 		"nested brackets":         {"Z_FN(zA, int " + strings.Repeat("(", 100_000), "t.h:1:113: brackets are nested"},
 		"nested conditions":       {strings.Repeat("#if 1\n", 100_000), "t.h:101:1: the condition is nested"},
 		"long condition":          {"#if " + strings.Repeat("!", 100_000) + "1\n#endif", "more than 2000 tokens"},
@@ -51,12 +52,14 @@ func FuzzTable(f *testing.F) {
 	f.Add(fixture(f, "plain.h"))
 	f.Add(fixture(f, "wrapper.h"))
 	f.Add("#define L(_) _(zA, int[2]) M(_)\n#define M(X) X(zB, enum e)\nL(Z_FN)\nZ_FULL(a, int, zC, DECL(t*), b)\ntypedef struct { } t;")
+	f.Add("#pragma pack(2)\nenum e { N = 1 << 2 };\ntypedef struct s { enum e a[N]; union { int b:3; }; } t;\nZ_FN(zA, t, struct s *)")
 	opts := options(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(strings.NewReplacer("<z/z.h>", "", "/*", "", "*/", "", "// ", "").Replace(text), "/") && strings.Contains(text, "include") {
 			t.Skip("it could read the machine's files")
 		}
-		_, entries, diags := read(t, text, opts)
+		_, resolved, diags := read(t, text, opts)
+		entries := resolved.Entries
 		if len(entries) == 0 && !diags.Failed() {
 			t.Fatal("no entries and no error")
 		}
@@ -64,7 +67,10 @@ func FuzzTable(f *testing.F) {
 			t.Fatalf("a message has several lines:\n%s", diags)
 		}
 		// The entries must be fit to stand in the API, once it has their opaque records.
-		api := testAPI(t)
+		if len(entries) == 0 {
+			return
+		}
+		api := resolved.Snapshot.APIs[0]
 		for i, e := range entries {
 			if !model.IsIdentifier(e.Name) {
 				t.Fatalf("the name %q", e.Name)

@@ -14,6 +14,7 @@ const (
 	mark         = "__symgen_"
 	markSite     = mark + "at"
 	markInclude  = mark + "include"
+	markPlace    = mark + "place"
 	markChain    = mark + "chain"
 	markPaste    = mark + "paste"
 	markChainEnd = mark + "end"
@@ -29,13 +30,16 @@ type unit struct {
 	// origins has an element for each line of text.
 	origins    []origin
 	hasEntries bool
+	// own is true of the table's file, of those with entries, and of what these include in quotes.
+	own bool
 }
 
 type origin struct {
 	start token
-	// verb is the directive's, if the line is one. guards marks a condition around an entry.
-	verb   string
-	guards bool
+	// verb is the directive's, if the line is one.
+	verb string
+	// guard is the line, if it is a condition around an entry.
+	guard tokens
 }
 
 // site is a call in a file. It is an entry's if it has a dialect.
@@ -58,6 +62,7 @@ func (s *scanner) load(path, text string, parent *unit) *unit {
 	} else if s.tokens > maxTokens {
 		s.stop(all[len(all)-1].in(path), "the table and its includes have more than the limit of %d tokens", maxTokens)
 	}
+	s.dependsOnTarget = s.dependsOnTarget || slices.ContainsFunc(all, func(t token) bool { return targetMacros()[t.text] })
 	lines := splitLines(all)
 	if s.checkNesting(path, lines); s.stopped {
 		return u
@@ -168,7 +173,7 @@ func (s *scanner) markCalls(u *unit, run tokens) {
 		case s.lists.byName[name] == nil && s.dialects[name] != nil:
 			u.hasEntries = true
 			s.markCall(u.path, run[i:], s.dialects[name], nil)
-		case depth == 0 && run[i].isWord() && (run.at(i+1) == "(" || i == len(run)-1):
+		case depth == 0 && run[i].isWord() && name != "_Pragma" && (run.at(i+1) == "(" || i == len(run)-1):
 			s.markCall(u.path, run[i:], nil, nil)
 		}
 	}
@@ -230,7 +235,7 @@ func (s *scanner) write(u *unit, lines []tokens) {
 		case slices.ContainsFunc(line, s.isEntryMarker):
 			for depth, conditions := range open {
 				for _, at := range conditions {
-					u.origins[at].guards = true
+					u.origins[at].guard = lines[at]
 				}
 				open[depth] = nil
 			}
@@ -257,7 +262,7 @@ func (s *scanner) siteOf(t token) *site {
 
 func (s *scanner) rewrite(u *unit, line tokens) string {
 	if line[0].text != "#" {
-		return spell(line)
+		return spell(s.markPlaces(u, line, 0))
 	}
 	switch name := line.at(2); verb(line) {
 	case "if", "ifdef", "ifndef", "elif", "else", "endif", "error":
@@ -268,9 +273,14 @@ func (s *scanner) rewrite(u *unit, line tokens) string {
 		if s.dialects[name] == nil && s.lists.byName[name] == nil {
 			return "#" + spell(line[1:])
 		}
+	case "pragma":
+		if name == "pack" {
+			return `__attribute__("` + strings.ReplaceAll(spell(line[2:]), `"`, "") + `")`
+		}
 	case "define":
+		s.defined[name] = true
 		if s.dialects[name] == nil || s.lists.byName[name] != nil {
-			return "#" + spell(markPastes(withoutOpenBrackets(line[1:])))
+			return "#" + spell(markPastes(withoutOpenBrackets(s.markPlaces(u, line[1:], 2))))
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,26 +12,24 @@ import (
 	"modernc.org/cc/v4"
 
 	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/internal/cfront"
 )
-
-// A table is read once for all targets, as this one's compiler would.
-const predefined = `#define __GNUC__ 12
-#define __linux__ 1
-#define __x86_64__ 1
-#define __LP64__ 1
-#define __STDC__ 1
-#define __STDC_VERSION__ 201710L
-#define __has_attribute(x) 0
-`
 
 // scanner is the state of one Scan.
 type scanner struct {
-	table    *Table
+	table    *reading
+	target   model.Target
 	opts     Options
 	dialects map[string]*model.Dialect
 	diags    model.Diagnostics
 	// stopped says that a limit or a cycle has ended the reading.
 	stopped bool
+	// dependsOnTarget says that the text names a macro or a standard header that differs between targets.
+	dependsOnTarget bool
+	// anyEntries says that some target has an entry.
+	anyEntries bool
+	// refusal is the first #error, or nil.
+	refusal *model.Diagnostic
 
 	units        []*unit
 	includes     []include
@@ -38,23 +37,36 @@ type scanner struct {
 	once         map[string]bool
 	tokens, size int
 
-	sites []*site
-	lists listSet
+	// defined holds the names that some line defines, whether it is in effect or not.
+	defined map[string]bool
+
+	sites  []*site
+	places []place
+	lists  listSet
 	// faults are the preprocessor's own errors.
 	faults       []string
 	unknown      []*site
 	holdsEntries map[string]bool
 }
 
-func newScanner(t *Table, opts Options) *scanner {
+func newScanner(name string, target model.Target, opts Options) *scanner {
 	s := &scanner{
-		table: t, opts: opts, dialects: map[string]*model.Dialect{}, once: map[string]bool{}, holdsEntries: map[string]bool{},
+		table:  &reading{name: name, typedefs: map[string]tokens{}, enumTags: map[string]bool{}, definitions: map[typeName]*definition{}},
+		target: target, defined: map[string]bool{},
+		opts: opts, dialects: map[string]*model.Dialect{}, once: map[string]bool{}, holdsEntries: map[string]bool{},
 		lists: listSet{byName: map[string][]*list{}, applied: map[slot]*model.Dialect{}},
 	}
 	for i, d := range slices.Backward(opts.Dialects) {
 		s.dialects[d.Macro] = &opts.Dialects[i]
 	}
 	return s
+}
+
+func (s *scanner) scan(text string) {
+	if output := s.preprocess(text); !s.stopped {
+		s.collect(output)
+		s.reportPreprocessor()
+	}
 }
 
 // stop reports an error after which nothing more can be read.
@@ -68,7 +80,7 @@ func (s *scanner) stop(pos model.Pos, format string, args ...any) {
 // preprocess returns the table's tokens after preprocessing, with a marker before each call.
 func (s *scanner) preprocess(text string) tokens {
 	start := model.Pos{File: s.table.name}
-	setup := predefined
+	setup := cfront.Predefined(s.target)
 	for _, d := range s.opts.Dialects {
 		// A dialect's macro counts as defined, and stands for itself.
 		setup += fmt.Sprintf("#define %s %[1]s\n", d.Macro)
@@ -82,11 +94,13 @@ func (s *scanner) preprocess(text string) tokens {
 		defines += fmt.Sprintf("#define %s %s\n", name, value)
 	}
 	// The defines come twice, so that the prelude can test them but cannot override them.
-	sources := []cc.Source{{Name: "<predefined>", Value: setup}}
-	for _, u := range []*unit{
+	units := []*unit{
 		s.load("<defines>", defines, nil), s.load("<prelude>", s.opts.Prelude, nil), s.load("<defines>", defines, nil),
 		s.load(s.table.name, withoutBars(text), nil),
-	} {
+	}
+	units[len(units)-1].own = true
+	sources := []cc.Source{{Name: "<predefined>", Value: setup}}
+	for _, u := range units {
 		sources = append(sources, cc.Source{Name: u.name, Value: u.text.String()})
 	}
 	sources = append(sources, cc.Source{Name: "<lists>", Value: &lazyReader{text: s.applyLists}})
@@ -112,7 +126,7 @@ func (s *scanner) preprocess(text string) tokens {
 	} else if errors.Is(err, errPanic) {
 		s.stop(start, "the preprocessor cannot read the table: %.200q", err)
 	}
-	return joinPasted(all)
+	return s.annotate(joinPasted(all))
 }
 
 var (
@@ -180,7 +194,8 @@ func (s *scanner) reportPreprocessor() {
 			s.diags.Errorf(model.CodeInput, pos, "%.200s", text)
 		case o != nil && o.verb == "error" && own:
 			s.diags.Errorf(model.CodeInput, pos, "#error %.200q", text)
-		case o != nil && o.guards:
+			s.refusal = cmp.Or(s.refusal, new(s.diags[len(s.diags)-1]))
+		case o != nil && o.guard != nil:
 			s.diags.Errorf(model.CodeInput, pos, "cannot tell whether this condition holds (%.200s): "+
 				"define its macros with -D%s", text, s.table.blameIncludes())
 		default:

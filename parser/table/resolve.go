@@ -12,10 +12,12 @@ import (
 
 // resolver looks a table's type names up in an API.
 type resolver struct {
-	table *Table
+	table *reading
 	api   *model.API
 	scope *cfront.Scope
 	diags model.Diagnostics
+	// status is the result of a dialect that gives none.
+	status tokens
 
 	typedefs map[string]*resolved
 	depth    int
@@ -43,47 +45,47 @@ func (e *unknownTypeError) Error() string {
 	return fmt.Sprintf("unknown type %.200s", e.name)
 }
 
-// Resolve returns the entries that want accepts (all, if it is nil), each once, with their types in api's terms. The C
-// type status, or else int, is the result of a dialect that gives none. Entries with an error are left out.
-func (t *Table) Resolve(api *model.API, status string, want func(model.Entry) bool) ([]model.Entry, model.Diagnostics) {
-	r := &resolver{
-		table: t, api: api, scope: cfront.NewScope(api), typedefs: map[string]*resolved{}, nearest: map[string]string{},
+// newResolver adds to api the table's own types that the entries and the status need.
+func newResolver(table *reading, api *model.API, status string, entries []entry) *resolver {
+	r := &resolver{table: table, api: api, typedefs: map[string]*resolved{}, nearest: map[string]string{}}
+	if r.status, _ = lex(status, maxTypeLen); len(r.status) == 0 {
+		r.status = tokens{{text: "int"}}
 	}
-	result, _ := lex(status, maxTypeLen)
-	if len(result) == 0 {
-		result = tokens{{text: "int"}}
-	}
-	type identity struct {
-		name    string
-		version int64
-	}
-	var entries []model.Entry
-	first := map[identity]int{}
-	for _, e := range t.entries {
-		if want != nil && !want(e.Entry) {
-			continue
-		}
-		var errs []error
-		if e.Sig, errs = r.signature(e, result); len(errs) > 0 {
-			r.report(e, errs)
-		} else if at, repeated := first[identity{e.Name, e.Version}]; repeated {
-			r.merge(&entries[at], e.Entry)
-		} else {
-			first[identity{e.Name, e.Version}], entries = len(entries), append(entries, e.Entry)
-		}
-	}
-	if len(entries) == 0 && len(r.diags) == 0 {
-		r.diags.Errorf(model.CodeEmptyTable, model.Pos{File: t.name}, "the table has no entries for this library")
-	}
-	return entries, r.diags
+	r.addOwnTypes(entries)
+	r.scope = cfront.NewScope(r.api)
+	return r
 }
 
-func (r *resolver) signature(e entry, status tokens) (*model.Signature, []error) {
+// identity tells which entries are repeats of each other.
+type identity struct {
+	name    string
+	version int64
+}
+
+func identityOf(e model.Entry) identity { return identity{e.Name, e.Version} }
+
+// resolve returns the entries that have no error, each once.
+func (r *resolver) resolve(all []entry) (entries []model.Entry) {
+	first := map[identity]int{}
+	for _, e := range all {
+		var errs []error
+		if e.Sig, errs = r.signature(e); len(errs) > 0 {
+			r.report(e, errs)
+		} else if at, repeated := first[identityOf(e.Entry)]; repeated {
+			r.merge(&entries[at], e.Entry)
+		} else {
+			first[identityOf(e.Entry)], entries = len(entries), append(entries, e.Entry)
+		}
+	}
+	return entries
+}
+
+func (r *resolver) signature(e entry) (*model.Signature, []error) {
 	if !e.typed {
 		return r.pointerTypedef(e)
 	}
 	if len(e.result) == 0 {
-		e.result = status
+		e.result = r.status
 	}
 	result, errs := r.lookUp(e.result, "")
 	params, more := r.lookUp(e.params, "")
@@ -101,12 +103,14 @@ func (r *resolver) signature(e entry, status tokens) (*model.Signature, []error)
 	return t.Sig, nil
 }
 
+const pointerPrefix = "PFN_"
+
 // pointerTypedef returns the signature that the table's typedef PFN_<name> gives a name-only entry, if it has one.
 func (r *resolver) pointerTypedef(e entry) (*model.Signature, []error) {
-	if r.table.typedefs["PFN_"+e.Name] == nil || e.Version != 0 {
+	if r.table.typedefs[pointerPrefix+e.Name] == nil || e.Version != 0 {
 		return nil, nil
 	}
-	t, errs := r.ownTypedef("PFN_" + e.Name)
+	t, errs := r.ownTypedef(pointerPrefix + e.Name)
 	if len(errs) > 0 {
 		return nil, errs
 	}

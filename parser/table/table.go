@@ -1,7 +1,7 @@
 // Package table reads symbol tables: C files whose entries are calls of a macro.
 //
-// Scan marks where each entry stands, runs the C preprocessor, and collects the entries and typedefs that come out.
-// Resolve then gives the C parser one declaration at a time, so that other code in the file does no harm and one bad
+// Scan marks where each entry stands, runs the C preprocessor, and collects the entries and types that come out,
+// for each target. Resolve then gives the C parser one declaration at a time, so that other code in the file does no harm and one bad
 // entry hides no other.
 package table
 
@@ -35,18 +35,32 @@ type Options struct {
 	Defines, Include []string
 	// Prelude is C text that stands before the table.
 	Prelude string
+	// Targets are those to read it for. The default is all.
+	Targets []model.Target
+	// Unneeded lists included files that may be missing, as patterns of path.Match for the end of a path.
+	Unneeded []string
 }
 
 // Table is a table whose entries have been found, but whose types are still text.
 type Table struct {
 	name     string
-	entries  []entry
+	readings map[model.Target]*reading
 	includes []string
+}
+
+// reading is what the table says on one target. Targets share one if nothing in it tells them apart.
+type reading struct {
+	name    string
+	entries []entry
+	// refused says that an #error rules the target out, which then has no entries of its own.
+	refused bool
 	// missing lists the includes that were not found.
-	missing []missingInclude
-	// typedefs maps a name to its latest declaration, without the word typedef.
+	missing []include
+	// typedefs maps a name to its latest declaration, without the word typedef and without bodies.
 	typedefs map[string]tokens
 	enumTags map[string]bool
+	// definitions maps the name of each typedef, tag and enumerator to where it is defined.
+	definitions map[typeName]*definition
 }
 
 type entry struct {
@@ -54,11 +68,6 @@ type entry struct {
 	// typed says that the dialect has parameters. result is empty where it is the library's status.
 	typed          bool
 	result, params tokens
-}
-
-type missingInclude struct {
-	pos  model.Pos
-	name string
 }
 
 // ScanFile reads the table at path, as Scan does.
@@ -73,35 +82,70 @@ func ScanFile(path string, opts Options) (*Table, model.Diagnostics) {
 // Scan finds the entries in data. The path name is for positions and for relative includes. The table is never nil:
 // after an error it holds the entries that could be read.
 func Scan(name string, data []byte, opts Options) (*Table, model.Diagnostics) {
-	t := &Table{name: name, typedefs: map[string]tokens{}, enumTags: map[string]bool{}}
+	t := &Table{name: name, readings: map[model.Target]*reading{}}
 	text, diags := source.Decode(name, data)
 	if diags.Failed() {
 		return t, diags
 	}
-	s := newScanner(t, opts)
-	output := s.preprocess(string(text))
-	if s.stopped {
-		return t, s.diags
+	var scanners []*scanner
+	for _, target := range model.Targets {
+		if len(opts.Targets) > 0 && !slices.Contains(opts.Targets, target) {
+			continue
+		}
+		if len(scanners) == 0 || scanners[0].dependsOnTarget {
+			s := newScanner(name, target, opts)
+			if s.scan(string(text)); s.stopped {
+				return t, s.diags
+			}
+			scanners = append(scanners, s)
+		}
+		t.readings[target] = scanners[len(scanners)-1].table
 	}
-	s.collect(output)
-	s.reportPreprocessor()
-	if len(t.entries) == 0 && !s.diags.Failed() {
-		s.diags.Errorf(model.CodeEmptyTable, model.Pos{File: name}, "the table has no entries%s", s.whyEmpty())
-	}
-	s.reportUnknownMacros()
-	for _, path := range s.found {
-		if !s.holdsEntries[path] {
-			t.includes = append(t.includes, path)
+	if slices.ContainsFunc(scanners, func(s *scanner) bool { return s.refusal == nil }) {
+		for _, s := range scanners {
+			s.standAside()
 		}
 	}
-	return t, s.diags
+	diags = t.report(scanners)
+	if at := slices.IndexFunc(scanners, func(s *scanner) bool { return len(s.table.entries) > 0 }); at >= 0 {
+		t.includes = slices.DeleteFunc(scanners[at].found, func(path string) bool { return scanners[at].holdsEntries[path] })
+	}
+	return t, diags
 }
 
-// Entries returns the entries in the table's order, repeats too. They have no Sig yet.
-func (t *Table) Entries() []model.Entry {
-	entries := make([]model.Entry, len(t.entries))
-	for i, e := range t.entries {
-		entries[i] = e.Entry
+// report adds what can be said only once all targets have been read.
+func (t *Table) report(scanners []*scanner) model.Diagnostics {
+	var all findings
+	anyEntries := len(t.Entries()) > 0
+	for i, s := range scanners {
+		if s.anyEntries = anyEntries; i == 0 && !s.anyEntries && !s.diags.Failed() {
+			s.diags.Errorf(model.CodeEmptyTable, model.Pos{File: t.name}, "the table has no entries%s", s.whyEmpty())
+		}
+		if !s.table.refused {
+			s.reportUnknownMacros()
+			s.reportMissingIncludes()
+		}
+		all.add(s.target, s.diags)
+	}
+	return all.diags
+}
+
+// Entries returns the entries of all targets in the table's order, repeats too. They have no Sig yet.
+func (t *Table) Entries() (entries []model.Entry) {
+	earlier := map[occurrence]bool{}
+	for _, target := range model.Targets {
+		if t.readings[target] == nil {
+			continue
+		}
+		before := len(entries)
+		for _, e := range t.readings[target].entries {
+			if !earlier[occurrence{e.Pos, e.Name}] {
+				entries = append(entries, e.Entry)
+			}
+		}
+		for _, e := range entries[before:] {
+			earlier[occurrence{e.Pos, e.Name}] = true
+		}
 	}
 	return entries
 }
@@ -111,7 +155,7 @@ func (t *Table) Entries() []model.Entry {
 func (t *Table) Includes() []string { return slices.Clone(t.includes) }
 
 // blameIncludes returns the end of a message about something that a missing include may have held.
-func (t *Table) blameIncludes() string {
+func (t *reading) blameIncludes() string {
 	const most = 4
 	var names []string
 	for _, m := range t.missing {

@@ -19,13 +19,13 @@ const snapshot = `{"format":1,"targets":["linux/amd64"],
 "records":[{"name":"z_ctx_st","opaque":true},{"name":"z_props_st","size":4,"align":4,"fields":[{"name":"n","type":"int","offset":0}]}],
 "renames":[{"name":"z_props","to":"z_propsR2"}]}`
 
-func testAPI(t testing.TB) *model.API {
+func testSnapshot(t testing.TB) *model.Snapshot {
 	t.Helper()
 	s, diags := model.ReadSnapshot("api.json", []byte(snapshot))
 	if diags != nil {
 		t.Fatal(diags)
 	}
-	return s.APIs[0]
+	return s
 }
 
 func options(t testing.TB, more ...string) Options {
@@ -48,14 +48,14 @@ func options(t testing.TB, more ...string) Options {
 }
 
 // read returns a table's entries, one on a line, and all diagnostics.
-func read(t testing.TB, text string, opts Options) (string, []model.Entry, model.Diagnostics) {
+func read(t testing.TB, text string, opts Options) (string, Resolved, model.Diagnostics) {
 	t.Helper()
 	table, diags := Scan("t.h", []byte(text), opts)
 	if len(table.Entries()) == 0 {
-		return "", nil, diags
+		return "", Resolved{}, diags
 	}
-	api := testAPI(t)
-	entries, more := table.Resolve(api, "z_status", nil)
+	resolved, more := table.Resolve(testSnapshot(t), "z_status", nil)
+	api, entries := resolved.Snapshot.APIs[0], resolved.Entries
 	var lines []string
 	for _, e := range entries {
 		line := e.Name
@@ -70,7 +70,7 @@ func read(t testing.TB, text string, opts Options) (string, []model.Entry, model
 		}
 		lines = append(lines, strings.TrimSpace(line))
 	}
-	return strings.Join(lines, "\n"), entries, append(diags, more...)
+	return strings.Join(lines, "\n"), resolved, append(diags, more...)
 }
 
 func fixture(t testing.TB, name string) string {
@@ -84,11 +84,11 @@ func fixture(t testing.TB, name string) string {
 
 func expect(t *testing.T, text, want string, dialects ...string) []model.Entry {
 	t.Helper()
-	got, entries, diags := read(t, text, options(t, dialects...))
+	got, resolved, diags := read(t, text, options(t, dialects...))
 	if got != want || diags != nil {
 		t.Errorf("%s\ngave\n%s\n%swant\n%s", text, got, diags, want)
 	}
-	return entries
+	return resolved.Entries
 }
 
 func TestAsPeopleSaveIt(t *testing.T) {
@@ -121,7 +121,12 @@ const char *zText(z_status)`
 }
 
 func TestOtherCodeDoesNoHarm(t *testing.T) {
-	expect(t, fixture(t, "wrapper.h"), "z_status zSubmit(struct queue *const queue, struct queue **next)\nz_status zPoll(void)\nzNew")
+	opts := options(t)
+	opts.Unneeded = []string{"checks.h"}
+	got, _, diags := read(t, fixture(t, "wrapper.h"), opts)
+	if got != "z_status zSubmit(const queue_t queue, queue_rec **next)\nz_status zPoll(void)\nzNew" || diags != nil {
+		t.Errorf("got %s\n%s", got, diags)
+	}
 }
 
 func TestEntries(t *testing.T) {
@@ -133,10 +138,11 @@ func TestEntries(t *testing.T) {
 		"Z_SINCE(zA, 2000) Z_SINCE(zA, Z_VERSION)":                                     "zA 2000\nzA 200",
 		`Z_AS(zA, "zA_v2") Z_AS(zB, zB_v3)`:                                            "zA 0 zA_v2\nzB 0 zB_v3",
 		"#define zA zA_v2\n#define N unsigned\nZ_FN(zA, N)":                            "z_status zA(unsigned int)",
+		"#include <fcntl.h>\n#ifdef O_CLOEXEC\nZ_FN(zA, mode_t)\n#endif":               "z_status zA(unsigned int)",
 		"Z_FN(zA, const z_id id, int m[][3], void f(int))":                             "z_status zA(const char *id, int (*m)[3], void (*f)(int))",
 		"Z_FN(zA, struct other *, z_props_st, std::size_t)":                            "z_status zA(struct other *, struct z_props_st, size_t)",
-		"typedef int z_comm;\nZ_FN(zA, z_comm)":                                        "z_status zA(int)",
-		"typedef enum { A } e; typedef struct { e a; } s;Z_FN(zA,e,s*)":                "z_status zA(int, struct s *)",
+		"typedef int z_comm;\nZ_FN(zA, z_comm)":                                        "z_status zA(z_comm)",
+		"typedef enum { A } e; typedef struct { e a; } s;Z_FN(zA,e,s*)":                "z_status zA(e, s *)",
 		"Z_FN(zA,\n#if Z_ON\nint\n#else\nlong\n#endif\n)":                              "z_status zA(int)",
 		"#ifndef Z_FN\n#error define it\n#endif\nZ_FN(zA)":                             "z_status zA(void)",
 		"#if LOST(1, 2)\nint x;\n#endif\nZ_FN(zA)":                                     "z_status zA(void)",
@@ -163,33 +169,35 @@ func TestLists(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                      "empty-table t.h:1:1: the table has no entries",
-		"#if NO\nZ_FN(zA)\n#endif":              "empty-table t.h:1:1: the table has no entries; a condition leaves out the one at t.h:2:1",
-		"#include \"part.h\"":                   `empty-table t.h:1:1: the table has no entries; the likely cause is an include that was not found ("part.h"`,
-		"Z_FN(zA, int\nZ_FN(zB)":                "input t.h:1:1: the entry is cut short",
-		"Z_FN(zA)\n Z_FN(zB, int":               "input t.h:2:2: the entry is cut short",
-		"Z_FN(zA)\nZ_FN zB, int)":               `input t.h:2:1: Z_FN is not followed by "("`,
-		"Z_FN(zA)\nZ_FU":                        "input t.h:2:1: the table ends in the middle of an entry",
-		"Z_FN(zA)\n/* Z_FN(zB)":                 "input t.h:2:1: the comment is never closed",
-		"#if 1\nZ_FN(zA)":                       "input t.h:1:1: the #if has no #endif",
-		"#if 1 LOST\nZ_FN(zA)\n#endif":          "input t.h:1:1: cannot tell whether this condition holds",
-		"Z_FN(zA)\n#error too old":              `input t.h:2:1: #error "too old"`,
-		"Z_FN(z A)":                             `input t.h:1:1: "z A" is not a symbol's name`,
-		`Z_NAME("a\n//go:embed")`:               "input t.h:1:1: \"a\\\\n//go:embed\" is not a symbol's name",
-		"Z_NAME(zA, int)":                       "input t.h:1:1: the entry has 2 arguments, not 1; an entry is written Z_NAME(name)",
-		"Z_SINCE(zA, new)":                      `input t.h:1:1: the version "new" is not a number`,
-		"Z_FULL(a, int, zA, int, b)":            `input t.h:1:1: the parameters "int" are not in brackets`,
-		"Z_FN(zA, int int)":                     "input t.h:1:1: zA: int int is not a type",
-		"Z_FN(zA, int a, int a)":                "input t.h:1:1: zA: two parameters are named a",
-		"Z_FN(zA, int,, int)":                   "input t.h:1:1: zA: a type is missing before ,",
-		"Z_FN(zA, z_cxt *)":                     "unknown-type t.h:1:1: zA: unknown type z_cxt (did you mean z_ctx?)",
-		"#include <y.h>\nZ_FN(zA, unused_t)":    "unknown-type t.h:2:1: zA: unknown type lost_t; the likely cause is an include",
-		"Z_FN(zA, enum lost)":                   "unknown-type t.h:1:1: zA: unknown type enum lost",
-		"Z_FN(zA, struct other)":                "unknown-type t.h:1:1: zA: struct other is passed by value",
-		"typedef a b; typedef b a; Z_FN(zA, a)": "input t.h:1:27: zA: the typedef a refers to itself",
-		"Z_FN(zA, int)\nZ_FN(zA, long)":         "conflict t.h:2:1: zA is z_status zA(long) here, but z_status zA(int) at t.h:1:1",
-		"Z_FN(zA)\nZ_FM(zB, int)":               "unknown-macro t.h:2:1: Z_FM looks like an entry",
-		"\x7fELF\x02\x01\x00":                   "input t.h:1:5: this is a binary file",
+		"":                                         "empty-table t.h:1:1: the table has no entries",
+		"#if NO\nZ_FN(zA)\n#endif":                 "empty-table t.h:1:1: the table has no entries; a condition leaves out the one at t.h:2:1",
+		"#include \"part.h\"":                      `empty-table t.h:1:1: the table has no entries; the likely cause is an include that was not found ("part.h"`,
+		"Z_FN(zA, int\nZ_FN(zB)":                   "input t.h:1:1: the entry is cut short",
+		"Z_FN(zA)\n Z_FN(zB, int":                  "input t.h:2:2: the entry is cut short",
+		"Z_FN(zA)\nZ_FN zB, int)":                  `input t.h:2:1: Z_FN is not followed by "("`,
+		"Z_FN(zA)\nZ_FU":                           "input t.h:2:1: the table ends in the middle of an entry",
+		"Z_FN(zA)\n/* Z_FN(zB)":                    "input t.h:2:1: the comment is never closed",
+		"#if 1\nZ_FN(zA)":                          "input t.h:1:1: the #if has no #endif",
+		"#if 1 LOST\nZ_FN(zA)\n#endif":             "input t.h:1:1: cannot tell whether this condition holds",
+		"Z_FN(zA)\n#error too old":                 `input t.h:2:1: #error "too old"`,
+		"Z_FN(z A)":                                `input t.h:1:1: "z A" is not a symbol's name`,
+		`Z_NAME("a\n//go:embed")`:                  "input t.h:1:1: \"a\\\\n//go:embed\" is not a symbol's name",
+		"Z_NAME(zA, int)":                          "input t.h:1:1: the entry has 2 arguments, not 1; an entry is written Z_NAME(name)",
+		"Z_SINCE(zA, new)":                         `input t.h:1:1: the version "new" is not a number`,
+		"Z_FULL(a, int, zA, int, b)":               `input t.h:1:1: the parameters "int" are not in brackets`,
+		"Z_FN(zA, int int)":                        "input t.h:1:1: zA: int int is not a type",
+		"Z_FN(zA, int a, int a)":                   "input t.h:1:1: zA: two parameters are named a",
+		"Z_FN(zA, int,, int)":                      "input t.h:1:1: zA: a type is missing before ,",
+		"Z_FN(zA, z_cxt *)":                        "unknown-type t.h:1:1: zA: unknown type z_cxt (did you mean z_ctx?)",
+		"#include <y.h>\nZ_FN(zA, unused_t)":       "unknown-type t.h:2:1: zA: unknown type lost_t; the likely cause is an include",
+		"Z_FN(zA, enum lost)":                      "unknown-type t.h:1:1: zA: unknown type enum lost",
+		"\nenum e { A = LOST };\nZ_FN(zA, enum e)": "input t.h:2:1: this enum cannot be read: LOST is not a constant",
+		"typedef enum lost e; Z_FN(zA, e)":         "unknown-type t.h:1:1: unknown type enum lost",
+		"Z_FN(zA, struct other)":                   "unknown-type t.h:1:1: zA: struct other is passed by value",
+		"typedef a b; typedef b a; Z_FN(zA, a)":    "input t.h:1:27: zA: the typedef a refers to itself",
+		"Z_FN(zA, int)\nZ_FN(zA, long)":            "conflict t.h:2:1: zA is z_status zA(long) here, but z_status zA(int) at t.h:1:1",
+		"Z_FN(zA)\nZ_FM(zB, int)":                  "unknown-macro t.h:2:1: Z_FM looks like an entry",
+		"\x7fELF\x02\x01\x00":                      "input t.h:1:5: this is a binary file",
 	} {
 		_, _, diags := read(t, text, options(t))
 		if len(diags) != 1 || !diags.Failed() || !strings.HasPrefix(fmt.Sprint(diags[0].Code, " ", diags[0]), want) {
@@ -260,16 +268,33 @@ func TestIncludes(t *testing.T) {
 	opts := options(t)
 	opts.Include = []string{filepath.Join(dir, "inc")}
 	table, diags := ScanFile(filepath.Join(dir, "t.h"), opts)
-	entries, more := table.Resolve(testAPI(t), "", func(e model.Entry) bool { return e.Macro == "Z_FN" })
+	resolved, more := table.Resolve(testSnapshot(t), "", func(e model.Entry) bool { return e.Macro == "Z_FN" })
+	entries := resolved.Entries
 	if len(table.Entries()) != 2 || len(entries) != 1 || diags != nil || more != nil {
 		t.Fatalf("got %v\n%s%s", table.Entries(), diags, more)
 	}
-	if e := entries[0]; testAPI(t).SpellFunc(e.Sig, e.Name) != "int zA(short)" || e.Pos.String() != filepath.Join(dir, "my part.h")+":2:1" {
+	if e := entries[0]; resolved.Snapshot.APIs[0].SpellFunc(e.Sig, e.Name) != "int zA(short)" || e.Pos.String() != filepath.Join(dir, "my part.h")+":2:1" {
 		t.Errorf("got %+v", e)
 	}
 	table, _ = Scan(filepath.Join(dir, "u.h"), []byte("#include <plain.h>\n#include \"my part.h\"\n#include <lost.h>"), opts)
 	if got := table.Includes(); !slices.Equal(got, []string{filepath.Join(dir, "inc", "plain.h")}) {
 		t.Errorf("the includes are %q", got)
+	}
+}
+
+func TestMissingIncludes(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n#include \"part.h\"":                            `t.h:2:1: warning: cannot find "part.h", so any entries in it are left out`,
+		"#define PART \"part.h\"\n#include PART":           `t.h:2:1: warning: cannot find "PART"`,
+		"#include <cfg.h>\n#if HAS_B\nZ_FN(zB)\n#endif":    `t.h:1:1: warning: cannot find "cfg.h", so HAS_B, which decides on entries at t.h:2:1,`,
+		"#include <z.h>\n#if Z_VERSION\nZ_FN(zB)\n#endif":  "",
+		"#include <stdint.h>\n#if HAS_B\nZ_FN(zB)\n#endif": "",
+		"#if 0\n#include \"part.h\"\n#endif":               "",
+	} {
+		_, _, diags := read(t, text+"\nZ_FN(zA)", options(t))
+		if len(diags) != min(len(want), 1) || !strings.HasPrefix(diags.String(), want) || want != "" && diags[0].Code != model.CodeMissingInclude {
+			t.Errorf("%s\ngave %swant %s", text, diags, want)
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ func (s *scanner) reportUnknownMacros() {
 		} else if s.lists.byName[macro] != nil || isKeyword(macro) || isAttribute(macro) {
 			continue
 		}
-		if call.pos.File != s.table.name && !s.holdsEntries[call.pos.File] && len(s.table.entries) > 0 {
+		if call.pos.File != s.table.name && !s.holdsEntries[call.pos.File] && s.anyEntries {
 			continue
 		}
 		if calls[macro] == nil {
@@ -44,7 +44,7 @@ func (s *scanner) reportUnknownMacros() {
 				roles = s.dialects[near].Args
 			}
 		}
-		if near != "" || len(s.table.entries) == 0 {
+		if near != "" || !s.anyEntries {
 			severity = model.Error
 		}
 		s.diags.Add(severity, model.CodeUnknownMacro, calls[macro][0].pos, macro,

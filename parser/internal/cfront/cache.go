@@ -84,8 +84,8 @@ func load(name string) *file {
 	if strings.HasPrefix(name, missingFolder) {
 		return newFile(name, nil, nil)
 	}
-	if header, ok := strings.CutPrefix(name, builtinFolder); ok {
-		text, ok := builtinText(header)
+	if strings.HasPrefix(name, builtinFolder) {
+		text, ok := ReadBuiltin(name)
 		if !ok {
 			return nil
 		}

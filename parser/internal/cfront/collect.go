@@ -149,22 +149,22 @@ func checkNesting(tokens []Token) {
 
 // applyPragmas removes the pragmas from tokens, and marks each token with the packing in force.
 func applyPragmas(tokens []Token) []Token {
-	var state packing
+	var state Packing
 	kept := tokens[:0]
 	for i := 0; i < len(tokens); i++ {
 		if tokens[i].Text == pragmaMark && textAt(tokens, i+1) == "(" && textAt(tokens, i+3) == ")" {
-			state.apply(strings.Trim(tokens[i+2].Text, `"`))
+			state.Apply(strings.Trim(tokens[i+2].Text, `"`))
 			i += 3
 			continue
 		}
-		tokens[i].pack = state.value
+		tokens[i].Pack = state.Value()
 		kept = append(kept, tokens[i])
 	}
 	return kept
 }
 
-// packing is the state of #pragma pack.
-type packing struct {
+// Packing is the state of #pragma pack.
+type Packing struct {
 	value int64
 	saved []savedPacking
 }
@@ -174,7 +174,11 @@ type savedPacking struct {
 	value int64
 }
 
-func (p *packing) apply(pragma string) {
+// Value returns the packing in force, or 0.
+func (p *Packing) Value() int64 { return p.value }
+
+// Apply takes the text of any pragma.
+func (p *Packing) Apply(pragma string) {
 	words := strings.FieldsFunc(pragma, func(r rune) bool { return strings.ContainsRune("(), \t", r) })
 	if len(words) == 0 || words[0] != "pack" {
 		return

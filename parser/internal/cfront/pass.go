@@ -47,7 +47,7 @@ func newPass(config Config, roots []*file) *pass {
 
 func (p *pass) ccConfig() *cc.Config {
 	goos, goarch, _ := strings.Cut(string(p.config.Target), "/")
-	folders := slices.Concat([]string{builtinFolder + folderOf(p.config.Target)}, p.config.Include, []string{missingFolder})
+	folders := slices.Concat([]string{StandardFolder(p.config.Target)}, p.config.Include, []string{missingFolder})
 	abi, err := cc.NewABI(goos, goarch)
 	if err != nil {
 		fail(Unsupported, model.Pos{}, "the target %s is not supported", p.config.Target)
@@ -148,7 +148,7 @@ func (p *pass) enter(f *file) error {
 		fail(OverLimit, include.Pos, "files are included more often than the limit of %d", MaxIncludes)
 	}
 	switch {
-	case p.once[f.identity] || len(p.stack) > 0 && p.isEmptied(f.name):
+	case p.once[f.identity] || len(p.stack) > 0 && MatchesEnd(p.config.Empty, f.name):
 		return cc.SkipSource
 	case strings.HasPrefix(f.name, missingFolder):
 		if !slices.Contains(p.unit.Missing, include) {
@@ -214,9 +214,10 @@ func (p *pass) includeOf(f *file) Include {
 	return Include{File: f.name, Name: strings.TrimPrefix(f.name, missingFolder), Pos: model.Pos{File: parent.name}}
 }
 
-func (p *pass) isEmptied(name string) bool {
+// MatchesEnd reports whether one of the patterns of path.Match matches the end of a path.
+func MatchesEnd(patterns []string, name string) bool {
 	parts := strings.Split(filepath.ToSlash(name), "/")
-	return slices.ContainsFunc(p.config.Empty, func(pattern string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		tail := parts[max(0, len(parts)-1-strings.Count(pattern, "/")):]
 		matched, _ := path.Match(pattern, strings.Join(tail, "/"))
 		return matched

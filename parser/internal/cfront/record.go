@@ -58,7 +58,7 @@ func (r *reader) defineRecord(record model.Record, s *cc.StructOrUnionSpecifier,
 	natural := record
 	natural.Fields = slices.Clone(record.Fields)
 	r.layOut(&natural, said.align)
-	if record.Pack = r.tokens[brace].pack; record.Pack != 0 {
+	if record.Pack = r.tokens[brace].Pack; record.Pack != 0 {
 		r.layOut(&record, said.align)
 	}
 	if record.Pack == 0 || sameLayout(&record, &natural) {

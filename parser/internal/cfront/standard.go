@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,8 +104,15 @@ func Predefined(target model.Target) string {
 
 func folderOf(target model.Target) string { return strings.ReplaceAll(string(target), "/", "_") }
 
-// builtinText returns a file under builtinFolder: a target's header, or a part of one.
-func builtinText(name string) (text string, ok bool) {
+// StandardFolder returns the folder of a target's standard headers, whose files ReadBuiltin reads.
+func StandardFolder(target model.Target) string { return builtinFolder + folderOf(target) }
+
+// ReadBuiltin returns a standard header, or a file that one includes.
+func ReadBuiltin(path string) (text string, ok bool) {
+	name, ok := strings.CutPrefix(filepath.ToSlash(path), builtinFolder)
+	if !ok {
+		return "", false
+	}
 	switch folder, rest, _ := strings.Cut(name, "/"); folder {
 	case "types":
 		data, err := standardHeaders.ReadFile("include/" + name)

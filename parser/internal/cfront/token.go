@@ -12,8 +12,8 @@ type Token struct {
 	Text string
 	// Pos is where it stands or, if a macro made it, where that macro was used.
 	Pos model.Pos
-	// pack is the value of #pragma pack at the token, or 0.
-	pack int64
+	// Pack is the value of #pragma pack at the token, or 0.
+	Pack int64
 }
 
 // IsName reports whether the token is an identifier that is no keyword.

@@ -73,7 +73,7 @@ func checkedIn(t *testing.T, dir string) *subject {
 	m.Package = filepath.Base(m.Output)
 	snapshot := must(model.ReadSnapshot(m.Snapshot, readFile(t, dir, m.Snapshot)))(t)
 	scanned := must(table.ScanFile(filepath.Join(dir, m.Table), table.Options{Dialects: m.Tables.Dialects, Prelude: m.Tables.Prelude}))(t)
-	entries := must(scanned.Resolve(snapshot.APIs[0], m.Status.Type, nil))(t)
+	entries := must(scanned.Resolve(snapshot, m.Status.Type, nil))(t).Entries
 	plan := must(bind.Bind(bind.Input{Manifest: m, Snapshot: snapshot, Entries: entries}))(t)
 	return &subject{Input: callee.Input{Manifest: m, Entries: entries, Plan: plan}, dir: filepath.Join(dir, m.Output), seed: *seed}
 }
