@@ -86,6 +86,9 @@ var (
 // mayBeBounded reports whether something other than a NUL could tell how far C reads parameter i, which is then not
 // certainly a string.
 func (mb *methodBuilder) mayBeBounded(i int) bool {
+	if mb.f.Sig.Params[i].Sized {
+		return true
+	}
 	for j, p := range mb.f.Sig.Params {
 		if j == i || mb.f.roles.params[j] != nil {
 			continue

@@ -202,6 +202,7 @@ func (*matcher) withNamesOf(header, table *model.Signature) *model.Signature {
 	sig.Params = slices.Clone(table.Params)
 	for i := range sig.Params {
 		sig.Params[i].Name = cmp.Or(header.Params[i].Name, sig.Params[i].Name)
+		sig.Params[i].Sized = header.Params[i].Sized || sig.Params[i].Sized
 	}
 	return &sig
 }

@@ -55,6 +55,8 @@ func appendType(text []byte, t *Type) []byte {
 	return text
 }
 
+const sizedMark = ":sized"
+
 func appendSignature(text []byte, s *Signature) []byte {
 	if s == nil {
 		return text
@@ -65,6 +67,9 @@ func appendSignature(text []byte, s *Signature) []byte {
 		text, separator = appendType(append(text, separator...), p.Type), ", "
 		if p.Name != "" {
 			text = append(append(text, ' '), p.Name...)
+		}
+		if p.Sized {
+			text = append(text, sizedMark...)
 		}
 	}
 	if s.Variadic {
@@ -214,7 +219,7 @@ func (s *typeScanner) readParams(result *Type, depth int) *Signature {
 			break
 		}
 		t := s.readType(depth + 1)
-		sig.Params = append(sig.Params, Param{Name: s.word(), Type: t})
+		sig.Params = append(sig.Params, Param{Name: s.word(), Type: t, Sized: s.take(sizedMark)})
 	}
 	if !s.take(")") {
 		s.fail(`"," or ")"`)

@@ -35,6 +35,8 @@ type Signature struct {
 type Param struct {
 	Name string
 	Type *Type
+	// Sized marks one that is declared as char[N]. As the pointer that it becomes, it would pass for a string.
+	Sized bool
 }
 
 // Class says what values a basic type holds.

@@ -18,6 +18,7 @@ status write_bytes(const char *data, size_t amount);
 status write_more(int len, const char *data);
 status write_far(const char *data, int flags, unsigned num_chars);
 status write_range(const char *begin, const char *end);
+status write_key(const char key[32]);
 status open_file(const char *path, int flags);
 `
 
@@ -71,4 +72,16 @@ func TestDeclaratorThatCannotBeReadStopsNothing(t *testing.T) {
 	scratch(t, files{"z.h": "void a(void (*(*g)(int))(int));\nvoid b(int (*(*g))[3]);\nint c(int);\n"})
 	contains(t, symgen(t, exitDone, "--header", "z.h", "--soname", "x", "-o", "z").stderr, "a is not bound", "b is not bound")
 	equal(t, "symbols", symbolsOf(t, "z"), []string{"c?"})
+}
+
+func TestArrayOfCharactersIsNoString(t *testing.T) {
+	scratch(t, files{
+		"z.h":         "typedef char key[32];\nint named(const char name[16]), unnamed(const key), text(const char name[]);",
+		"t.h":         "SYMGEN_REQUIRED(int, named, (const char *)) SYMGEN_REQUIRED(int, unnamed, (const char *)) SYMGEN_REQUIRED_NAME(text)",
+		"symgen.toml": "snapshot = 'api.json'\nload.linux = ['x']",
+	})
+	symgen(t, exitDone, "extract", "--header", "z.h", "-o", "api.json")
+	contains(t, read(t, "api.json"), "int(const char* name:sized)", "int(const char*:sized)")
+	contains(t, symgen(t, exitDone, ".", "-o", "whole").stdout, "3 functions, 1 in Go style")
+	contains(t, symgen(t, exitDone, ".", "--table", "t.h", "-o", "listed").stdout, "3 functions, 1 in Go style")
 }

@@ -211,7 +211,7 @@ func (x *expansion) expandSignature(sig *model.Signature, depth int) *model.Sign
 		if p.Name != "" && slices.ContainsFunc(c.Params, func(q model.Param) bool { return q.Name == p.Name }) {
 			x.err = fmt.Errorf("two parameters are named %.80s", p.Name)
 		}
-		c.Params = append(c.Params, model.Param{Name: p.Name, Type: x.expandValue(p.Type, depth)})
+		c.Params = append(c.Params, model.Param{Name: p.Name, Type: x.expandValue(p.Type, depth), Sized: p.Sized})
 	}
 	return c
 }

@@ -78,7 +78,11 @@ func (r *reader) array(elem *model.Type, length cc.ExpressionNode, bracket cc.To
 	t := &model.Type{Kind: model.KindArray, Elem: elem}
 	r.checkDepth(t, pos)
 	size := r.sizeOf(elem, pos)
-	if length != nil && !r.decays(bracket) {
+	switch {
+	case length == nil:
+	case r.decays(bracket):
+		t.Len = 1 // All that counts is that it has one.
+	default:
 		t.Len = r.count(r.evaluate(length), pos)
 	}
 	if size > 0 && t.Len > MaxTypeSize/size {
@@ -137,7 +141,7 @@ func (r *reader) param(d *cc.ParameterDeclaration, first Token) (param model.Par
 	}
 	switch resolved := r.resolve(t); resolved.Kind {
 	case model.KindArray:
-		t = model.PointerTo(resolved.Elem)
+		t, param.Sized = model.PointerTo(resolved.Elem), resolved.Len > 0 && r.resolve(resolved.Elem).IsBasic("char")
 	case model.KindFunc:
 		t = model.PointerTo(t)
 	default:
