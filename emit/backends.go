@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/symgen/symgen/bind"
@@ -13,21 +15,46 @@ func backendConcerns(plan *bind.Plan) []concern {
 	if plan.Backend == model.BackendCgo {
 		useCgo = allOf("cgo", supported(plan))
 	}
-	shapeName := func(s *bind.Shape) string { return s.Name }
-	cgo := backend("cgo", "cgo", useCgo, func(d *bind.Decls) []decl { return declsOf(d.Shapes, shapeName, printShim) })
+	shapes := func(printer func(*jen.File, *bind.Shape)) func(*bind.Decls) []decl {
+		return func(d *bind.Decls) []decl {
+			return append(callers(d, true, nil), declsOf(d.Shapes, func(s *bind.Shape) string { return s.Name }, printer)...)
+		}
+	}
+	cgo := backend("cgo", "cgo", useCgo, shapes(printShim))
 	cgo.prologue = startShims
 	frames := func(d *bind.Decls) []decl {
-		return declsOf(d.Frames, func(f *bind.Frame) string { return f.Shape.Name }, printFrame)
+		return append(callers(d, true, d.Frames), declsOf(d.Frames, func(f *bind.Frame) string { return f.Shape.Name }, printFrame)...)
 	}
 	switch plan.Backend {
 	case model.BackendPurego:
 		return []concern{backend("purego", "purego", "", frames)}
 	case model.BackendCgo:
-		absent := func(d *bind.Decls) []decl { return declsOf(d.Shapes, shapeName, printAbsentShape) }
-		return []concern{cgo, backend("nocgo", "", "!("+useCgo+")", absent)}
+		return []concern{cgo, backend("nocgo", "", "!("+useCgo+")", shapes(printAbsentShape))}
 	default:
 		return []concern{cgo, backend("purego", "purego", "!("+useCgo+")", frames)}
 	}
+}
+
+// framedCaller is all that a caller's text depends on.
+type framedCaller struct {
+	caller *bind.Caller
+	frame  *bind.Frame
+}
+
+// callers returns the callers that each back end has its own of, or else those that all share. The first are those of words
+// and a status, which nearly every function has.
+func callers(d *bind.Decls, ofBackend bool, frames []*bind.Frame) (decls []decl) {
+	for _, c := range d.Callers {
+		if ofBackend != (c.Words && !c.Status.IsNone()) {
+			continue
+		}
+		var frame *bind.Frame
+		if i := slices.IndexFunc(frames, func(f *bind.Frame) bool { return f.Shape.Name == c.Enter }); i >= 0 {
+			frame = frames[i]
+		}
+		decls = append(decls, decl{c.Name, framedCaller{c, frame}, func(f *jen.File) { printCaller(f, c, frame) }})
+	}
+	return decls
 }
 
 func backend(file, name, constraint string, decls func(*bind.Decls) []decl) concern {

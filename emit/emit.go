@@ -72,7 +72,7 @@ func concerns() []concern {
 			return declsOf(d.Methods, func(m *bind.Method) string { return m.Name }, printMethod)
 		}},
 		{name: "calls", decls: func(d *bind.Decls) []decl {
-			return declsOf(d.Callers, func(c *bind.Caller) string { return c.Name }, printCaller)
+			return callers(d, false, nil)
 		}},
 	}
 }

@@ -22,49 +22,55 @@ const leastWords = 8
 //		return abi.Call(&frame.Header)
 //	}
 func printFrame(f *jen.File, frame *bind.Frame) {
-	result := frame.Shape.Result
-	narrow := result.Type.Name == "uint32"
-	inRegisters := !narrow && frame.Returns == bind.InRegisters
-	usesFloats := slices.ContainsFunc(frame.Moves, func(m bind.Move) bool { return m.Float })
 	f.Add(shapeFunc(frame.Shape)).BlockFunc(func(g *jen.Group) {
-		if !narrow || slices.ContainsFunc(frame.Moves, func(m bind.Move) bool { return m.How == bind.MoveByCopy }) {
-			newScratch(g)
-		}
-		if inRegisters {
-			g.Id("out").Op(":=").Add(bridge("Out").Types(abi("Result")).Call(jen.Id("scratch")))
-		} else if !narrow {
-			g.Id("out").Op(":=").Add(bridge("OutAligned")).Types(typeOf(result.Type)).Call(jen.Id("scratch"), number(result.C.Align))
-		}
-		if usesFloats {
-			g.Var().Id("floats").Add(abi("Floats"))
-		}
-		words := jen.Index(number(max(leastWords, frame.Words))).Uintptr()
-		// A composite literal would be built elsewhere and copied, which costs a tenth of a call.
-		g.Var().Id("frame").Add(abi("Frame")).Types(words)
-		set := func(wanted bool, field string, value jen.Code) {
-			if wanted {
-				g.Id("frame").Dot("Header").Dot(field).Op("=").Add(value)
-			}
-		}
-		set(true, "Fn", jen.Id("fn"))
-		set(true, "Count", number(frame.Words))
-		set(usesFloats, "Floats", jen.Op("&").Id("floats"))
-		set(inRegisters, "Result", jen.Id("out"))
-		set(frame.Returns == bind.ThroughIndirect, "Indirect", convert(bind.UnsafePointer, jen.Id("out")))
-		if frame.Returns == bind.ThroughFirstWord {
-			g.Id("frame").Dot("Words").Index(number(0)).Op("=").Add(addressOf(jen.Id("out")))
-		}
-		for _, m := range frame.Moves {
-			g.Add(move(m))
-		}
-		call := abi("Call").Call(jen.Op("&").Id("frame").Dot("Header"))
-		if narrow {
+		call := fillFrame(g, frame)
+		if isNarrow(frame) {
 			g.Return(call)
 			return
 		}
 		g.Add(call)
 		printFrameResult(g, frame)
 	})
+}
+
+func isNarrow(frame *bind.Frame) bool { return frame.Shape.Result.Type.Name == "uint32" }
+
+// fillFrame prints the statements that make a frame, and returns the call that takes it.
+func fillFrame(g *jen.Group, frame *bind.Frame) *jen.Statement {
+	result, narrow := frame.Shape.Result, isNarrow(frame)
+	inRegisters := !narrow && frame.Returns == bind.InRegisters
+	usesFloats := slices.ContainsFunc(frame.Moves, func(m bind.Move) bool { return m.Float })
+	if !narrow || slices.ContainsFunc(frame.Moves, func(m bind.Move) bool { return m.How == bind.MoveByCopy }) {
+		newScratch(g)
+	}
+	if inRegisters {
+		g.Id("out").Op(":=").Add(bridge("Out").Types(abi("Result")).Call(jen.Id("scratch")))
+	} else if !narrow {
+		g.Id("out").Op(":=").Add(bridge("OutAligned")).Types(typeOf(result.Type)).Call(jen.Id("scratch"), number(result.C.Align))
+	}
+	if usesFloats {
+		g.Var().Id("floats").Add(abi("Floats"))
+	}
+	words := jen.Index(number(max(leastWords, frame.Words))).Uintptr()
+	// A composite literal would be built elsewhere and copied, which costs a tenth of a call.
+	g.Var().Id("frame").Add(abi("Frame")).Types(words)
+	set := func(wanted bool, field string, value jen.Code) {
+		if wanted {
+			g.Id("frame").Dot("Header").Dot(field).Op("=").Add(value)
+		}
+	}
+	set(true, "Fn", jen.Id("fn"))
+	set(true, "Count", number(frame.Words))
+	set(usesFloats, "Floats", jen.Op("&").Id("floats"))
+	set(inRegisters, "Result", jen.Id("out"))
+	set(frame.Returns == bind.ThroughIndirect, "Indirect", convert(bind.UnsafePointer, jen.Id("out")))
+	if frame.Returns == bind.ThroughFirstWord {
+		g.Id("frame").Dot("Words").Index(number(0)).Op("=").Add(addressOf(jen.Id("out")))
+	}
+	for _, m := range frame.Moves {
+		g.Add(move(m))
+	}
+	return abi("Call").Call(jen.Op("&").Id("frame").Dot("Header"))
 }
 
 // move prints frame.Words[1] = a1, or its like for a part of a value, a copy of it, or all of it.

@@ -115,7 +115,9 @@ func shapeParams(first *jen.Statement, types []bind.GoType) *jen.Statement {
 //	}
 //
 // The directive moves each pointer that is converted in the call onto the heap, and keeps it alive until the return.
-func printCaller(f *jen.File, c *bind.Caller) {
+//
+// Given the frame of its shape, it fills that itself where nothing is in the way: a Go call less is a twentieth of the time.
+func printCaller(f *jen.File, c *bind.Caller, frame *bind.Frame) {
 	sym, fn := jen.Id("sym"), jen.Id("fn")
 	handle := func(method string, args ...jen.Code) *jen.Statement {
 		return jen.Id("r").Dot("handle").Dot(method).Call(append([]jen.Code{sym}, args...)...)
@@ -136,16 +138,20 @@ func printCaller(f *jen.File, c *bind.Caller) {
 			jen.Return(jen.Id("result")))
 		return
 	}
-	status := convert(c.Status, enter)
-	hooked := handle("Call", slowly().Int64().Values(jen.Return(jen.Int64().Call(status))))
+	hooked := handle("Call", slowly().Int64().Values(jen.Return(jen.Int64().Call(convert(c.Status, enter)))))
 	if c.Words {
 		hooked = bridge("CallWords").Types(typeOf(c.Status)).Call(jen.Id("r").Dot("handle"), sym,
 			jen.Index().Uintptr().Values(args...), slowly().Uint32().Values(jen.Return(enter)))
 	}
-	method.Error().Block(
-		find,
-		jen.If(jen.Id("fn").Op("==").Lit(0)).Block(jen.Return(hooked)),
-		jen.If(jen.Id("status").Op(":=").Add(status), jen.Id("status").Op("!=").Lit(0)).Block(
-			jen.Return(handle("Failure", jen.Int64().Call(jen.Id("status"))))),
-		jen.Return(jen.Nil()))
+	method.Error().BlockFunc(func(g *jen.Group) {
+		g.Add(find)
+		g.If(jen.Id("fn").Op("==").Lit(0)).Block(jen.Return(hooked))
+		direct := enter
+		if frame != nil {
+			direct = fillFrame(g, frame)
+		}
+		g.If(jen.Id("status").Op(":=").Add(convert(c.Status, direct)), jen.Id("status").Op("!=").Lit(0)).Block(
+			jen.Return(handle("Failure", jen.Int64().Call(jen.Id("status")))))
+		g.Return(jen.Nil())
+	})
 }

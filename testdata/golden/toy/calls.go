@@ -5,30 +5,6 @@ package toy
 import "github.com/symgen/symgen/ffi/bridge"
 
 //go:uintptrescapes
-func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
-	}
-	if status := Status(enter2(fn, a0, a1)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
-	}
-	if status := Status(enter4(fn, a0, a1, a2, a3)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
 func (r Raw) value1(sym bridge.Index, a0 uintptr) (result uint32) {
 	if fn := r.handle.Direct(sym); fn != 0 {
 		return enter1(fn, a0)

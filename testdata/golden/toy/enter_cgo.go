@@ -4,6 +4,8 @@
 
 package toy
 
+import "github.com/symgen/symgen/ffi/bridge"
+
 // #include <stddef.h>
 // #include <stdint.h>
 // #include <sys/types.h>
@@ -31,6 +33,30 @@ package toy
 import "C"
 
 const backend = "cgo"
+
+//go:uintptrescapes
+func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
+	}
+	if status := Status(enter2(fn, a0, a1)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
+	}
+	if status := Status(enter4(fn, a0, a1, a2, a3)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
 
 func enter3Word(fn, a0, a1, a2 uintptr) uintptr {
 	return uintptr(C.enter3Word(C.uintptr_t(fn), C.uintptr_t(a0), C.uintptr_t(a1), C.uintptr_t(a2)))

@@ -11,6 +11,42 @@ import (
 
 const backend = "purego"
 
+//go:uintptrescapes
+func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	if status := Status(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Status](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	if status := Status(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
 func enter3Word(fn, a0, a1, a2 uintptr) uintptr {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
