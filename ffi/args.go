@@ -68,10 +68,10 @@ func (a *Args) Len() int {
 // Pointers returns C's void **, for the parameters of a graph's kernel node or a Raw call. It is nil if there are no
 // arguments, and is valid until the next change. For a field of type [Ptr], pass it to [Pin].
 func (a *Args) Pointers() *Ptr {
-	if a.Len() == 0 {
+	if a == nil || a.count == 0 {
 		return nil
 	}
-	return (*Ptr)(unsafe.Pointer(&a.block[0]))
+	return (*Ptr)(unsafe.Pointer(unsafe.SliceData(a.block)))
 }
 
 // add returns the words for one more argument. Each starts on 16 bytes, as vector types want.

@@ -12,18 +12,21 @@ import (
 
 // Handle is a loaded library, seen through some hooks. Calls only read it.
 type Handle struct {
-	lib       *library
-	addresses []atomic.Uintptr
-	hooks     []ffi.Hook
-	scope     *Scope
+	lib *library
+	// direct is the library's addresses if a call needs nothing around it, and else empty.
+	direct []atomic.Uintptr
+	hooks  []ffi.Hook
+	scope  *Scope
 	// forced makes calls go ahead though the library is closed or a hook objects.
 	forced bool
-	// direct says that a call needs nothing around it.
-	direct bool
 }
 
 func newHandle(lib *library, hooks []ffi.Hook, forced bool) Handle {
-	return Handle{lib, lib.addresses, hooks, scopeOf(hooks...), forced, len(hooks) == 0 && lib.spec.Status.Detail == ""}
+	h := Handle{lib: lib, hooks: hooks, scope: scopeOf(hooks...), forced: forced}
+	if len(hooks) == 0 && lib.spec.Status.Detail == "" {
+		h.direct = lib.addresses
+	}
+	return h
 }
 
 // With returns the handle with one more hook.
@@ -72,10 +75,10 @@ func (h *Handle) Missing() (names []string) {
 
 // Direct returns a function's address if nothing stands in the way of calling it. If it returns 0, use Call.
 func (h *Handle) Direct(i Index) uintptr {
-	if !h.direct || h.lib.closed.Load() {
-		return 0
+	if direct := h.direct; uint(i) < uint(len(direct)) && !h.lib.closed.Load() {
+		return direct[i].Load()
 	}
-	return h.addresses[i].Load()
+	return 0
 }
 
 // Failure returns the error for a function's status other than success.
