@@ -5,30 +5,6 @@ package nccl
 import "github.com/symgen/symgen/ffi/bridge"
 
 //go:uintptrescapes
-func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter2(fn, a0, a1))) })
-	}
-	if status := Result(enter2(fn, a0, a1)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter1(fn, a0))) })
-	}
-	if status := Result(enter1(fn, a0)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
 func (r Raw) callCommInitRankConfig(sym bridge.Index, a0, a1 uintptr, a2 UniqueId, a3, a4 uintptr) error {
 	fn := r.handle.Direct(sym)
 	if fn == 0 {
@@ -53,42 +29,6 @@ func (r Raw) callCommInitRank(sym bridge.Index, a0, a1 uintptr, a2 UniqueId, a3 
 }
 
 //go:uintptrescapes
-func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter3(fn, a0, a1, a2))) })
-	}
-	if status := Result(enter3(fn, a0, a1, a2)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter5(fn, a0, a1, a2, a3, a4))) })
-	}
-	if status := Result(enter5(fn, a0, a1, a2, a3, a4)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter6(fn, a0, a1, a2, a3, a4, a5))) })
-	}
-	if status := Result(enter6(fn, a0, a1, a2, a3, a4, a5)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
 func (r Raw) value1Word(sym bridge.Index, a0 uintptr) (result uintptr) {
 	if fn := r.handle.Direct(sym); fn != 0 {
 		return enter1Word(fn, a0)
@@ -104,76 +44,4 @@ func (r Raw) value0(sym bridge.Index) (result uint32) {
 	}
 	r.handle.MustCall(sym, func(fn uintptr) { result = enter0(fn) })
 	return result
-}
-
-//go:uintptrescapes
-func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter4(fn, a0, a1, a2, a3))) })
-	}
-	if status := Result(enter4(fn, a0, a1, a2, a3)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7))) })
-	}
-	if status := Result(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter7(fn, a0, a1, a2, a3, a4, a5, a6))) })
-	}
-	if status := Result(enter7(fn, a0, a1, a2, a3, a4, a5, a6)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8))) })
-	}
-	if status := Result(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call11(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10))) })
-	}
-	if status := Result(enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
-}
-
-//go:uintptrescapes
-func (r Raw) call0(sym bridge.Index) error {
-	fn := r.handle.Direct(sym)
-	if fn == 0 {
-		return r.handle.Call(sym, func(fn uintptr) int64 { return int64(Result(enter0(fn))) })
-	}
-	if status := Result(enter0(fn)); status != 0 {
-		return r.handle.Failure(sym, int64(status))
-	}
-	return nil
 }

@@ -2,8 +2,6 @@
 
 package nccl
 
-import "github.com/symgen/symgen/ffi"
-
 // Major is NCCL_MAJOR.
 const Major = 2
 
@@ -20,7 +18,7 @@ const Suffix = ""
 const VersionCode = 23203
 
 // CommNull is NCCL_COMM_NULL.
-const CommNull ffi.Ptr = 0
+const CommNull = 0
 
 // UniqueIdBytes is NCCL_UNIQUE_ID_BYTES.
 const UniqueIdBytes = 128
@@ -29,7 +27,7 @@ const UniqueIdBytes = 128
 const ConfigUndefInt = -2147483648
 
 // ConfigUndefPtr is NCCL_CONFIG_UNDEF_PTR.
-const ConfigUndefPtr ffi.Ptr = 0
+const ConfigUndefPtr = 0
 
 // SplitNocolor is NCCL_SPLIT_NOCOLOR.
 const SplitNocolor = -1

@@ -82,6 +82,138 @@ import "C"
 
 const backend = "cgo"
 
+//go:uintptrescapes
+func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
+	}
+	if status := Result(enter2(fn, a0, a1)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
+	}
+	if status := Result(enter1(fn, a0)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2}, func(fn uintptr) uint32 { return enter3(fn, a0, a1, a2) })
+	}
+	if status := Result(enter3(fn, a0, a1, a2)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4}, func(fn uintptr) uint32 { return enter5(fn, a0, a1, a2, a3, a4) })
+	}
+	if status := Result(enter5(fn, a0, a1, a2, a3, a4)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5}, func(fn uintptr) uint32 { return enter6(fn, a0, a1, a2, a3, a4, a5) })
+	}
+	if status := Result(enter6(fn, a0, a1, a2, a3, a4, a5)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
+	}
+	if status := Result(enter4(fn, a0, a1, a2, a3)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7}, func(fn uintptr) uint32 { return enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7) })
+	}
+	if status := Result(enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6}, func(fn uintptr) uint32 { return enter7(fn, a0, a1, a2, a3, a4, a5, a6) })
+	}
+	if status := Result(enter7(fn, a0, a1, a2, a3, a4, a5, a6)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8}, func(fn uintptr) uint32 { return enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8) })
+	}
+	if status := Result(enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call11(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10}, func(fn uintptr) uint32 { return enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10) })
+	}
+	if status := Result(enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call0(sym bridge.Index) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{}, func(fn uintptr) uint32 { return enter0(fn) })
+	}
+	if status := Result(enter0(fn)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
 func enter3Word(fn, a0, a1, a2 uintptr) uintptr {
 	return uintptr(C.enter3Word(C.uintptr_t(fn), C.uintptr_t(a0), C.uintptr_t(a1), C.uintptr_t(a2)))
 }

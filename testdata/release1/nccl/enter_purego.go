@@ -11,6 +11,227 @@ import (
 
 const backend = "purego"
 
+//go:uintptrescapes
+func (r Raw) call2(sym bridge.Index, a0, a1 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1}, func(fn uintptr) uint32 { return enter2(fn, a0, a1) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 2
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call1(sym bridge.Index, a0 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0}, func(fn uintptr) uint32 { return enter1(fn, a0) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 1
+	frame.Words[0] = a0
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call3(sym bridge.Index, a0, a1, a2 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2}, func(fn uintptr) uint32 { return enter3(fn, a0, a1, a2) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 3
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call5(sym bridge.Index, a0, a1, a2, a3, a4 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4}, func(fn uintptr) uint32 { return enter5(fn, a0, a1, a2, a3, a4) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 5
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call6(sym bridge.Index, a0, a1, a2, a3, a4, a5 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5}, func(fn uintptr) uint32 { return enter6(fn, a0, a1, a2, a3, a4, a5) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 6
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call4(sym bridge.Index, a0, a1, a2, a3 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3}, func(fn uintptr) uint32 { return enter4(fn, a0, a1, a2, a3) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 4
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call8(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7}, func(fn uintptr) uint32 { return enter8(fn, a0, a1, a2, a3, a4, a5, a6, a7) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 8
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call7(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6}, func(fn uintptr) uint32 { return enter7(fn, a0, a1, a2, a3, a4, a5, a6) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 7
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call9(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8}, func(fn uintptr) uint32 { return enter9(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8) })
+	}
+	var frame abi.Frame[[9]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 9
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
+	frame.Words[8] = a8
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call11(sym bridge.Index, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10 uintptr) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10}, func(fn uintptr) uint32 { return enter11(fn, a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10) })
+	}
+	var frame abi.Frame[[11]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 11
+	frame.Words[0] = a0
+	frame.Words[1] = a1
+	frame.Words[2] = a2
+	frame.Words[3] = a3
+	frame.Words[4] = a4
+	frame.Words[5] = a5
+	frame.Words[6] = a6
+	frame.Words[7] = a7
+	frame.Words[8] = a8
+	frame.Words[9] = a9
+	frame.Words[10] = a10
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
+//go:uintptrescapes
+func (r Raw) call0(sym bridge.Index) error {
+	fn := r.handle.Direct(sym)
+	if fn == 0 {
+		return bridge.CallWords[Result](r.handle, sym, []uintptr{}, func(fn uintptr) uint32 { return enter0(fn) })
+	}
+	var frame abi.Frame[[8]uintptr]
+	frame.Header.Fn = fn
+	frame.Header.Count = 0
+	if status := Result(abi.Call(&frame.Header)); status != 0 {
+		return r.handle.Failure(sym, int64(status))
+	}
+	return nil
+}
+
 func enter3Word(fn, a0, a1, a2 uintptr) uintptr {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()

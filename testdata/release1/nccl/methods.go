@@ -19,7 +19,7 @@ func (l *Lib) MemAlloc(size int) (ptr DevicePtr, err error) {
 		return ptr, err
 	}
 	scratch := bridge.NewScratch()
-	ptrC := bridge.Out[DevicePtr](scratch)
+	ptrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().MemAlloc(ptrC, uint64(size))
 	ptr = *ptrC
 	scratch.Free()
@@ -42,7 +42,7 @@ func (l *Lib) MemFree(ptr DevicePtr) error {
 // Export: ncclGetVersion.
 func (l *Lib) GetVersion() (version int, err error) {
 	scratch := bridge.NewScratch()
-	versionC := bridge.Out[int32](scratch)
+	versionC := bridge.Cell[int32](scratch)
 	err = l.Raw().GetVersion(versionC)
 	version = int(*versionC)
 	scratch.Free()
@@ -76,7 +76,7 @@ func (l *Lib) CommInitRankConfig(nranks int, commId UniqueId, rank int, config *
 		return comm, err
 	}
 	scratch := bridge.NewScratch()
-	commC := bridge.Out[Comm](scratch)
+	commC := bridge.Cell[Comm](scratch)
 	err = l.Raw().CommInitRankConfig(commC, int32(nranks), commId, int32(rank), config)
 	comm = *commC
 	scratch.Free()
@@ -96,7 +96,7 @@ func (l *Lib) CommInitRank(nranks int, commId UniqueId, rank int) (comm Comm, er
 		return comm, err
 	}
 	scratch := bridge.NewScratch()
-	commC := bridge.Out[Comm](scratch)
+	commC := bridge.Cell[Comm](scratch)
 	err = l.Raw().CommInitRank(commC, int32(nranks), commId, int32(rank))
 	comm = *commC
 	scratch.Free()
@@ -257,7 +257,7 @@ func (l *Lib) CommInitRankScalable(nranks int, myrank int, commIds []UniqueId, c
 		return newcomm, err
 	}
 	scratch := bridge.NewScratch()
-	newcommC := bridge.Out[Comm](scratch)
+	newcommC := bridge.Cell[Comm](scratch)
 	err = l.Raw().CommInitRankScalable(newcommC, int32(nranks), int32(myrank), int32(nId), bridge.First(commIds), config)
 	newcomm = *newcommC
 	scratch.Free()
@@ -308,7 +308,7 @@ func (l *Lib) ResetDebugInit() {
 // Export: ncclCommGetAsyncError.
 func (l *Lib) CommGetAsyncError(comm Comm) (asyncError Result, err error) {
 	scratch := bridge.NewScratch()
-	asyncErrorC := bridge.Out[Result](scratch)
+	asyncErrorC := bridge.Cell[Result](scratch)
 	err = l.Raw().CommGetAsyncError(comm, asyncErrorC)
 	asyncError = *asyncErrorC
 	scratch.Free()
@@ -322,7 +322,7 @@ func (l *Lib) CommGetAsyncError(comm Comm) (asyncError Result, err error) {
 // Export: ncclCommCount.
 func (l *Lib) CommCount(comm Comm) (count int, err error) {
 	scratch := bridge.NewScratch()
-	countC := bridge.Out[int32](scratch)
+	countC := bridge.Cell[int32](scratch)
 	err = l.Raw().CommCount(comm, countC)
 	count = int(*countC)
 	scratch.Free()
@@ -336,7 +336,7 @@ func (l *Lib) CommCount(comm Comm) (count int, err error) {
 // Export: ncclCommCuDevice.
 func (l *Lib) CommCuDevice(comm Comm) (device int, err error) {
 	scratch := bridge.NewScratch()
-	deviceC := bridge.Out[int32](scratch)
+	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().CommCuDevice(comm, deviceC)
 	device = int(*deviceC)
 	scratch.Free()
@@ -350,7 +350,7 @@ func (l *Lib) CommCuDevice(comm Comm) (device int, err error) {
 // Export: ncclCommUserRank.
 func (l *Lib) CommUserRank(comm Comm) (rank int, err error) {
 	scratch := bridge.NewScratch()
-	rankC := bridge.Out[int32](scratch)
+	rankC := bridge.Cell[int32](scratch)
 	err = l.Raw().CommUserRank(comm, rankC)
 	rank = int(*rankC)
 	scratch.Free()
@@ -367,7 +367,7 @@ func (l *Lib) CommRegister(comm Comm, buff DevicePtr, size int) (handle ffi.Ptr,
 		return handle, err
 	}
 	scratch := bridge.NewScratch()
-	handleC := bridge.Out[ffi.Ptr](scratch)
+	handleC := bridge.Cell[ffi.Ptr](scratch)
 	err = l.Raw().CommRegister(comm, buff, uint64(size), handleC)
 	handle = *handleC
 	scratch.Free()
@@ -411,7 +411,7 @@ func (l *Lib) CommResume(comm Comm) error {
 // Export: ncclCommMemStats. Optional.
 func (l *Lib) CommMemStats(comm Comm, stat CommMemStat) (value uint64, err error) {
 	scratch := bridge.NewScratch()
-	valueC := bridge.Out[uint64](scratch)
+	valueC := bridge.Cell[uint64](scratch)
 	err = l.Raw().CommMemStats(comm, stat, valueC)
 	value = *valueC
 	scratch.Free()
@@ -454,7 +454,7 @@ func (l *Lib) CommWindowDeregister(comm Comm, win Window) error {
 // Export: ncclWinGetUserPtr. Optional.
 func (l *Lib) WinGetUserPtr(comm Comm, win Window) (outUserPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
-	outUserPtrC := bridge.Out[DevicePtr](scratch)
+	outUserPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().WinGetUserPtr(comm, win, outUserPtrC)
 	outUserPtr = *outUserPtrC
 	scratch.Free()
@@ -471,7 +471,7 @@ func (l *Lib) RedOpCreatePreMulSum(scalar ffi.StableMemory, datatype DataType, r
 		return op, err
 	}
 	scratch := bridge.NewScratch()
-	opC := bridge.Out[RedOp](scratch)
+	opC := bridge.Cell[RedOp](scratch)
 	err = l.Raw().RedOpCreatePreMulSum(opC, bridge.MemoryAddress(scalar), datatype, residence, comm)
 	op = *opC
 	scratch.Free()
@@ -849,7 +849,7 @@ func (l *Lib) ParamBind(key string) (out ParamHandle, err error) {
 		return out, err
 	}
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[ParamHandle](scratch)
+	outC := bridge.Cell[ParamHandle](scratch)
 	err = l.Raw().ParamBind(outC, scratch.String(key))
 	out = *outC
 	scratch.Free()
@@ -863,7 +863,7 @@ func (l *Lib) ParamBind(key string) (out ParamHandle, err error) {
 // Export: ncclParamGetI8. Optional.
 func (l *Lib) ParamGetI8(h ParamHandle) (out int8, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[int8](scratch)
+	outC := bridge.Cell[int8](scratch)
 	err = l.Raw().ParamGetI8(h, outC)
 	out = *outC
 	scratch.Free()
@@ -877,7 +877,7 @@ func (l *Lib) ParamGetI8(h ParamHandle) (out int8, err error) {
 // Export: ncclParamGetI16. Optional.
 func (l *Lib) ParamGetI16(h ParamHandle) (out int16, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[int16](scratch)
+	outC := bridge.Cell[int16](scratch)
 	err = l.Raw().ParamGetI16(h, outC)
 	out = *outC
 	scratch.Free()
@@ -891,7 +891,7 @@ func (l *Lib) ParamGetI16(h ParamHandle) (out int16, err error) {
 // Export: ncclParamGetI32. Optional.
 func (l *Lib) ParamGetI32(h ParamHandle) (out int32, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[int32](scratch)
+	outC := bridge.Cell[int32](scratch)
 	err = l.Raw().ParamGetI32(h, outC)
 	out = *outC
 	scratch.Free()
@@ -905,7 +905,7 @@ func (l *Lib) ParamGetI32(h ParamHandle) (out int32, err error) {
 // Export: ncclParamGetI64. Optional.
 func (l *Lib) ParamGetI64(h ParamHandle) (out int64, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[int64](scratch)
+	outC := bridge.Cell[int64](scratch)
 	err = l.Raw().ParamGetI64(h, outC)
 	out = *outC
 	scratch.Free()
@@ -919,7 +919,7 @@ func (l *Lib) ParamGetI64(h ParamHandle) (out int64, err error) {
 // Export: ncclParamGetU8. Optional.
 func (l *Lib) ParamGetU8(h ParamHandle) (out uint8, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[uint8](scratch)
+	outC := bridge.Cell[uint8](scratch)
 	err = l.Raw().ParamGetU8(h, outC)
 	out = *outC
 	scratch.Free()
@@ -933,7 +933,7 @@ func (l *Lib) ParamGetU8(h ParamHandle) (out uint8, err error) {
 // Export: ncclParamGetU16. Optional.
 func (l *Lib) ParamGetU16(h ParamHandle) (out uint16, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[uint16](scratch)
+	outC := bridge.Cell[uint16](scratch)
 	err = l.Raw().ParamGetU16(h, outC)
 	out = *outC
 	scratch.Free()
@@ -947,7 +947,7 @@ func (l *Lib) ParamGetU16(h ParamHandle) (out uint16, err error) {
 // Export: ncclParamGetU32. Optional.
 func (l *Lib) ParamGetU32(h ParamHandle) (out uint32, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[uint32](scratch)
+	outC := bridge.Cell[uint32](scratch)
 	err = l.Raw().ParamGetU32(h, outC)
 	out = *outC
 	scratch.Free()
@@ -961,7 +961,7 @@ func (l *Lib) ParamGetU32(h ParamHandle) (out uint32, err error) {
 // Export: ncclParamGetU64. Optional.
 func (l *Lib) ParamGetU64(h ParamHandle) (out uint64, err error) {
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[uint64](scratch)
+	outC := bridge.Cell[uint64](scratch)
 	err = l.Raw().ParamGetU64(h, outC)
 	out = *outC
 	scratch.Free()
@@ -977,7 +977,7 @@ func (l *Lib) ParamGetStr(h ParamHandle) (out string, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
 	scratch := bridge.NewScratch()
-	outC := bridge.Out[*byte](scratch)
+	outC := bridge.Cell[*byte](scratch)
 	err = l.Raw().ParamGetStr(h, outC)
 	out = ffi.GoString(*outC)
 	scratch.Free()
@@ -995,7 +995,7 @@ func (l *Lib) ParamGet(h ParamHandle, out []byte) (lenArg int, err error) {
 		return lenArg, err
 	}
 	scratch := bridge.NewScratch()
-	lenArgC := bridge.Out[int32](scratch)
+	lenArgC := bridge.Cell[int32](scratch)
 	err = l.Raw().ParamGet(h, unsafe.Pointer(bridge.First(out)), int32(maxLen), lenArgC)
 	lenArg = int(*lenArgC)
 	scratch.Free()
