@@ -113,7 +113,7 @@ func (b *binder) checkPrefixes(functions []string) {
 // declares reports whether the header has a type, a symbol or an initializer of that name, bound or not.
 func (b *binder) declares(name string) bool {
 	return b.lookUpType(name) != nil || b.lookUpType(strings.TrimSuffix(name, ".")+".") != nil ||
-		b.api.Func(b.api.Renamed(name)) != nil || b.api.Var(name) != nil ||
+		b.api.Declares(name) ||
 		slices.ContainsFunc(b.api.Consts, func(c *model.Const) bool { return c.Name == name })
 }
 

@@ -83,10 +83,7 @@ func (lib *builtin) takes(name string) bool {
 	})
 }
 
-func (lib *builtin) declares(name string) bool {
-	api := lib.snapshot().APIs[0]
-	return api.Func(api.Renamed(name)) != nil || api.Var(name) != nil
-}
+func (lib *builtin) declares(name string) bool { return lib.snapshot().APIs[0].Declares(name) }
 
 func (lib *builtin) extras() []bind.Extra {
 	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)
