@@ -133,7 +133,8 @@ func refusesWhatHasNoMatch(t *testing.T, g *gpu.Lib) {
 	noMatch(expect.ErrorOf(unreached.Capture(0, 7, nil)), "StreamCaptureMode(7)")
 	expect.Error(t, expect.ErrorOf(unreached.GraphCreate(1)), ffi.ErrArgument, "GraphCreate: flags", "must be 0")
 	expect.Error(t, expect.ErrorOf(g.GraphNodeGetType(2)), errors.ErrUnsupported, "GraphNodeGetType", "which has no match")
-	expect.Error(t, expect.ErrorOf(g.StreamGetFlags(0)), errors.ErrUnsupported, "gave 64")
+	unknownFlag := map[gpu.Vendor]string{gpu.CUDA: "gave CUstream_flags(64)", gpu.HIP: "gave 64"}[g.Vendor()]
+	expect.Error(t, expect.ErrorOf(g.StreamGetFlags(0)), errors.ErrUnsupported, unknownFlag)
 
 	// Both vendors fail here with 912, which means different things.
 	err := g.LaunchKernel(0, 0, 0, 0, 0, 0, 0, 0, 0, nil)
