@@ -1,28 +1,10 @@
+/* The compiler's other macros are in macros.txt. These files come first, and so win over it. */
 #define __STDC__ 1
 #define __STDC_HOSTED__ 1
 #define __STDC_VERSION__ 201710L
 #define __STDC_MB_MIGHT_NEQ_WC__ 0
-#define __GNUC__ 12
 #define __GNUC_MINOR__ 2
-#define __GNUC_PATCHLEVEL__ 0
-#define __GNUC_STDC_INLINE__ 1
-#define __NO_INLINE__ 1
-#define __USER_LABEL_PREFIX__
-#define __CHAR_BIT__ 8
-#define __ORDER_LITTLE_ENDIAN__ 1234
-#define __ORDER_BIG_ENDIAN__ 4321
 #define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
-#define __BIGGEST_ALIGNMENT__ 16
-#define __SIZEOF_SHORT__ 2
-#define __SIZEOF_INT__ 4
-#define __SIZEOF_LONG_LONG__ 8
-#define __SIZEOF_INT128__ 16
-#define __SIZEOF_POINTER__ 8
-#define __SIZEOF_SIZE_T__ 8
-#define __SIZEOF_PTRDIFF_T__ 8
-#define __SIZEOF_FLOAT__ 4
-#define __SIZEOF_DOUBLE__ 8
-#define __SIZEOF_LONG_DOUBLE__ 16
 #define __SCHAR_MAX__ 0x7f
 #define __SHRT_MAX__ 0x7fff
 #define __INT_MAX__ 0x7fffffff

@@ -1,15 +1,1 @@
-#define __linux__ 1
-#define __linux 1
-#define __gnu_linux__ 1
-#define __unix__ 1
-#define __unix 1
-#define __ELF__ 1
-#define __LP64__ 1
-#define _LP64 1
-#define __SIZEOF_LONG__ 8
-#define __SIZEOF_WCHAR_T__ 4
 #define __LONG_MAX__ 0x7fffffffffffffffL
-#define __x86_64__ 1
-#define __x86_64 1
-#define __amd64__ 1
-#define __amd64 1
