@@ -59,7 +59,7 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 	var running sync.WaitGroup
 	var unfit model.Diagnostics
 	for _, api := range in.Snapshot.APIs {
-		if len(m.Targets) == 0 || slices.Contains(m.Targets, api.Target) {
+		if api.Target.Among(m.Targets) {
 			entries := model.EntriesOn(in.Entries, api.Target)
 			b := newBinder(m, api, entries)
 			if found := b.dropUnfitTypes(); len(unfit) == 0 {

@@ -3,7 +3,6 @@ package bind
 import (
 	"maps"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -63,7 +62,7 @@ func (b *binder) declareConst(decl model.Decl, t *model.Type, value model.Value,
 		b.omit(decl, "a Go constant cannot be negative zero")
 		return
 	}
-	if enum == nil && value.Int != nil && b.status != nil && matchesAny(b.manifest.Status.Codes, decl.Name) {
+	if enum == nil && value.Int != nil && b.status != nil && model.Matches(decl.Name, b.manifest.Status.Codes...) {
 		enum, t = b.status.enum, b.status.c
 	}
 	c := &Const{Name: b.names.claim(b.goName(decl.Name), decl.Name, decl.Pos), CName: decl.Name, Value: Literal{Value: value}}
@@ -114,13 +113,6 @@ func (b *binder) literal(t *model.Type, value model.Value) Literal {
 		value = model.Value{Int: new(model.Unsigned(value.Int.Bits << shift >> shift))}
 	}
 	return Literal{Value: value}
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name)
-		return matched
-	})
 }
 
 // lookUpType returns the type that a manifest means by a name, or nil. A tag may stand with or without its keyword.

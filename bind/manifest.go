@@ -83,8 +83,8 @@ func (b *binder) checkManifest() {
 }
 
 func (b *binder) checkPatterns(key, patterns []string, what string, names []string) {
-	for i, pattern := range patterns {
-		if !slices.ContainsFunc(names, func(name string) bool { return matchesAny(patterns[i:i+1], name) }) {
+	for _, pattern := range patterns {
+		if !slices.ContainsFunc(names, func(name string) bool { return model.Matches(name, pattern) }) {
 			b.manifestErrorf(key, "no %s matches %s", what, pattern)
 		}
 	}

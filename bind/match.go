@@ -90,7 +90,7 @@ func (m *matcher) report(severity model.Severity, code model.Code, entry model.E
 }
 
 func (m *matcher) bind(entry model.Entry) (Binding, bool) {
-	name := cmp.Or(entry.Symbol, entry.Name)
+	name := entry.HeaderName()
 	candidates := m.candidates(name)
 	if f := m.api.Func(entry.Symbol); f != nil {
 		candidates = []*model.Func{f}

@@ -74,7 +74,7 @@ func (b *binder) rolesOf(binding Binding) roleSet {
 
 func (b *binder) patternRole(function string, p model.Param) *model.Role {
 	for _, pattern := range b.manifest.Patterns {
-		if !matchesAny(pattern.Params, p.Name) || len(pattern.Functions) > 0 && !matchesAny(pattern.Functions, function) {
+		if !model.Matches(p.Name, pattern.Params...) || len(pattern.Functions) > 0 && !model.Matches(function, pattern.Functions...) {
 			continue
 		}
 		// With no types given, a pattern is about pointers: a number of the same name is none of its business.

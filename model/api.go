@@ -2,6 +2,8 @@
 // between two snapshots.
 package model
 
+import "slices"
+
 // Target is a platform, written as GOOS/GOARCH.
 type Target string
 
@@ -14,6 +16,9 @@ const (
 
 // Targets lists every supported target.
 var Targets = []Target{LinuxAMD64, LinuxARM64, WindowsAMD64}
+
+// Among reports whether a choice of targets has t. An empty choice stands for all.
+func (t Target) Among(chosen []Target) bool { return len(chosen) == 0 || slices.Contains(chosen, t) }
 
 // Snapshot is what a library's headers declare, on each target.
 type Snapshot struct {

@@ -1,6 +1,10 @@
 package model
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // Manifest holds all that is particular to one library. docs/manifest.md describes each key.
 type Manifest struct {
@@ -162,6 +166,14 @@ const (
 type RetiredConst struct {
 	Type  string `toml:"type"`
 	Value int64  `toml:"value"`
+}
+
+// Matches reports whether one of a manifest's patterns, which are those of [path.Match], matches name.
+func Matches(name string, patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
 }
 
 // HasPrefix reports whether name starts with one of the prefixes, and returns the rest after the longest. A prefix

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Entry is one line of a symbol table.
 type Entry struct {
@@ -20,9 +23,12 @@ type Entry struct {
 	Targets []Target
 }
 
+// HeaderName returns the name to look up in the header: the export, if the entry names one.
+func (e Entry) HeaderName() string { return cmp.Or(e.Symbol, e.Name) }
+
 // EntriesOn returns the entries that are for a target. It is nil only if entries is.
 func EntriesOn(entries []Entry, target Target) []Entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Targets != nil && !slices.Contains(e.Targets, target) })
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !target.Among(e.Targets) })
 }
 
 // NewEntries returns the entries of a target that stand where the first target has none.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -143,7 +142,7 @@ func (p *prover) listLeftOut(pairs *model.Pairs) {
 		}
 		omission := bind.Omission{Name: m.Name, Reason: "the table has no pair"}
 		for _, entry := range pairs.LeftOut {
-			if matched, _ := path.Match(entry.Name, m.Name); matched {
+			if model.Matches(m.Name, entry.Name) {
 				omission.Reason, used[entry.Name] = entry.With, true
 				break
 			}

@@ -77,10 +77,7 @@ func findBuiltin(name string) *builtin {
 // takes reports whether the library's snapshot may have a name, without reading it.
 func (lib *builtin) takes(name string) bool {
 	_, prefixed := model.HasPrefix(name, lib.manifest().Prefixes)
-	return prefixed || slices.ContainsFunc(lib.manifest().Header.Keep, func(pattern string) bool {
-		kept, _ := path.Match(pattern, name)
-		return kept
-	})
+	return prefixed || model.Matches(name, lib.manifest().Header.Keep...)
 }
 
 func (lib *builtin) declares(name string) bool { return lib.snapshot().APIs[0].Declares(name) }

@@ -171,7 +171,7 @@ func (p *project) keepEntries(s *model.Snapshot) bool {
 	}
 	var lacking []string
 	for _, e := range p.table.Entries() {
-		name := cmp.Or(e.Symbol, e.Name)
+		name := e.HeaderName()
 		if (p.only == nil || p.only(e)) && !slices.ContainsFunc(s.APIs, func(api *model.API) bool { return api.Declares(name) }) {
 			lacking = append(lacking, name)
 		}

@@ -28,9 +28,7 @@ func Parse(m *model.Manifest, docs bool) (*model.Snapshot, model.Diagnostics) {
 	if diags.Failed() {
 		return nil, diags
 	}
-	targets := slices.DeleteFunc(slices.Clone(model.Targets), func(target model.Target) bool {
-		return len(m.Targets) > 0 && !slices.Contains(m.Targets, target)
-	})
+	targets := slices.DeleteFunc(slices.Clone(model.Targets), func(target model.Target) bool { return !target.Among(m.Targets) })
 	if len(targets) == 0 {
 		diags.Errorf(model.CodeManifest, m.Place("targets"), "no supported target is named")
 		return nil, diags

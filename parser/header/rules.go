@@ -2,7 +2,6 @@ package header
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -67,8 +66,8 @@ func (r *rules) takes(name, file string) bool {
 		return false
 	case strings.HasPrefix(name, "_"):
 		return prefixed ||
-			slices.ContainsFunc(keep, func(pattern string) bool { return strings.HasPrefix(pattern, "_") && matches(pattern, name) })
-	case matchesAny(keep, name):
+			slices.ContainsFunc(keep, func(pattern string) bool { return strings.HasPrefix(pattern, "_") && model.Matches(name, pattern) })
+	case model.Matches(name, keep...):
 		return true
 	case len(r.manifest.Prefixes) == 0:
 		return r.own[file]
@@ -94,13 +93,4 @@ func (r *rules) readsMacro(name, file string) bool {
 
 func (r *rules) takesDecl(decl model.Decl) bool { return r.takes(decl.Name, decl.Pos.File) }
 
-func (r *rules) excludes(name string) bool { return matchesAny(r.manifest.Header.Exclude, name) }
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
-}
-
-func matches(pattern, name string) bool {
-	ok, _ := path.Match(pattern, name)
-	return ok
-}
+func (r *rules) excludes(name string) bool { return model.Matches(name, r.manifest.Header.Exclude...) }

@@ -11,9 +11,9 @@ import (
 
 // reportMissingIncludes warns of the missing files that may change which entries there are. A file that the table
 // includes in quotes may be a part of it. Any other counts only if a condition around an entry lacks a macro.
-func (s *scanner) reportMissingIncludes() {
+func (s *scanner) reportMissingIncludes(anyEntries bool) {
 	const most = 100
-	if s.diags.Failed() || !s.anyEntries {
+	if s.diags.Failed() || !anyEntries {
 		return // The errors name the missing files.
 	}
 	lacked, reported := s.undefinedInConditions(), 0

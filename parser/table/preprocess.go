@@ -26,8 +26,6 @@ type scanner struct {
 	stopped bool
 	// dependsOnTarget says that the text names a macro or a standard header that differs between targets.
 	dependsOnTarget bool
-	// anyEntries says that some target has an entry.
-	anyEntries bool
 	// refusal is the first #error, or nil.
 	refusal *model.Diagnostic
 

@@ -89,7 +89,7 @@ func Scan(name string, data []byte, opts Options) (*Table, model.Diagnostics) {
 	}
 	var scanners []*scanner
 	for _, target := range model.Targets {
-		if len(opts.Targets) > 0 && !slices.Contains(opts.Targets, target) {
+		if !target.Among(opts.Targets) {
 			continue
 		}
 		if len(scanners) == 0 || scanners[0].dependsOnTarget {
@@ -118,12 +118,12 @@ func (t *Table) report(scanners []*scanner) model.Diagnostics {
 	var all findings
 	anyEntries := len(t.Entries()) > 0
 	for i, s := range scanners {
-		if s.anyEntries = anyEntries; i == 0 && !s.anyEntries && !s.diags.Failed() {
+		if i == 0 && !anyEntries && !s.diags.Failed() {
 			s.diags.Errorf(model.CodeEmptyTable, model.Pos{File: t.name}, "the table has no entries%s", s.whyEmpty())
 		}
 		if !s.table.refused {
-			s.reportUnknownMacros()
-			s.reportMissingIncludes()
+			s.reportUnknownMacros(anyEntries)
+			s.reportMissingIncludes(anyEntries)
 		}
 		all.add(s.target, s.diags)
 	}

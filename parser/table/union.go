@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 
@@ -98,7 +97,7 @@ func (s *side) borrow(sides []*side) (entries []model.Entry) {
 
 // declared returns the type that the header gives an entry, or nil.
 func declared(api *model.API, e model.Entry) *model.Type {
-	name := cmp.Or(e.Symbol, e.Name)
+	name := e.HeaderName()
 	if f := api.Func(api.Renamed(name)); f != nil {
 		return &model.Type{Kind: model.KindFunc, Sig: f.Sig}
 	}

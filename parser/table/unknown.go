@@ -10,7 +10,8 @@ import (
 )
 
 // reportUnknownMacros reports each macro whose calls all look like entries, and proposes a dialect for it.
-func (s *scanner) reportUnknownMacros() {
+// anyEntries says that some target has an entry.
+func (s *scanner) reportUnknownMacros(anyEntries bool) {
 	const most = 100
 	var order []string
 	calls := map[string][]*site{}
@@ -21,7 +22,7 @@ func (s *scanner) reportUnknownMacros() {
 		} else if s.lists.byName[macro] != nil || isKeyword(macro) || isAttribute(macro) {
 			continue
 		}
-		if call.pos.File != s.table.name && !s.holdsEntries[call.pos.File] && s.anyEntries {
+		if call.pos.File != s.table.name && !s.holdsEntries[call.pos.File] && anyEntries {
 			continue
 		}
 		if calls[macro] == nil {
@@ -44,7 +45,7 @@ func (s *scanner) reportUnknownMacros() {
 				roles = s.dialects[near].Args
 			}
 		}
-		if near != "" || !s.anyEntries {
+		if near != "" || !anyEntries {
 			severity = model.Error
 		}
 		s.diags.Add(severity, model.CodeUnknownMacro, calls[macro][0].pos, macro,

@@ -219,7 +219,6 @@ func MatchesEnd(patterns []string, name string) bool {
 	parts := strings.Split(filepath.ToSlash(name), "/")
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		tail := parts[max(0, len(parts)-1-strings.Count(pattern, "/")):]
-		matched, _ := path.Match(pattern, strings.Join(tail, "/"))
-		return matched
+		return model.Matches(strings.Join(tail, "/"), pattern)
 	})
 }
