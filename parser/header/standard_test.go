@@ -23,6 +23,10 @@ func TestStandardMacrosThatHeadersTest(t *testing.T) {
 		{"#include <stdlib.h>", "BYTE_ORDER", "1234 1234 -1"},
 		{"#ifndef _WIN32\n#include <netdb.h>\n#endif", "EAI_AGAIN", "-3 -3 -1"},
 		{"", "__WCHAR_WIDTH__", "32 32 16"},
+		{"", "__GNUC_MINOR__", "2 2 0"},
+		{"", "__SSE2__", "1 -1 1"},
+		{"", "__ARM_NEON", "-1 1 -1"},
+		{"", "__AVX__", "-1 -1 -1"},
 	} {
 		var got []string
 		for _, api := range parse(t, written(t, c.before+fmt.Sprintf(probe, c.macro))).APIs {
@@ -44,6 +48,30 @@ func TestLayoutThatAStandardMacroChooses(t *testing.T) {
 		sizes = append(sizes, api.Size(api.Typedef("barrier").Type))
 	}
 	expect(t, "sizes", sizes, []int64{32, 32, 8})
+}
+
+func TestLayoutThatVectorInstructionsChoose(t *testing.T) {
+	snapshot := parse(t, written(t, `#if defined __SSE2__
+		#include <immintrin.h>
+		typedef __m128i lanes;
+		static inline lanes twice(lanes x) { return _mm_add_epi32(x, x); }
+		#elif defined __ARM_NEON
+		#include <arm_neon.h>
+		typedef struct { int32x4_t low, high; } lanes;
+		#else
+		typedef int lanes;
+		#endif
+		typedef struct { char tag; lanes value; } box;`))
+	var sizes []int64
+	for _, api := range snapshot.APIs {
+		sizes = append(sizes, api.Size(api.Typedef("box").Type))
+	}
+	expect(t, "sizes", sizes, []int64{32, 48, 32})
+}
+
+func TestWideVectorIsListed(t *testing.T) {
+	api := parse(t, written(t, "#ifdef __SSE2__\n#include <immintrin.h>\nvoid scale(__m256 x);\n#endif\nvoid plain(void);")).APIs[0]
+	expect(t, "skipped", reasons(api), map[string]string{"scale": "it needs __m256, which is left out"})
 }
 
 func TestStandardMacroOfUnknownValue(t *testing.T) {

@@ -4,6 +4,7 @@ package cfront
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -52,6 +53,32 @@ func includeAll(target model.Target) string {
 	return strings.Join(slices.Compact(headers), "")
 }
 
+// TestPredefinedAgainstCompilers finds a macro of the compiler's that is missing, which no assertion of ours would name.
+func TestPredefinedAgainstCompilers(t *testing.T) {
+	integer := regexp.MustCompile(`(?m)^#define (\w+) \d+$`)
+	for target, compiler := range compilers {
+		t.Run(string(target), func(t *testing.T) {
+			output, err := exec.CommandContext(t.Context(), compiler, "-E", "-dM", "-xc", os.DevNull).Output()
+			matches := integer.FindAllStringSubmatch(string(output), -1)
+			if err != nil || len(matches) < 100 {
+				t.Fatal(err, len(matches))
+			}
+			predefined := Predefined(target)
+			for _, match := range matches {
+				isOfBuild := slices.Contains([]string{"__pic__", "__pie__"}, strings.ToLower(match[1]))
+				if !isOfBuild && !strings.Contains(predefined, "#define "+match[1]+" ") {
+					t.Error(match[1], "is not defined")
+				}
+			}
+		})
+	}
+}
+
+// isBeyondModel is true of the types that are declared only so that what needs them is listed with a reason.
+func isBeyondModel(err *Error) bool {
+	return strings.Contains(err.Pos.File, "stdatomic.h") || strings.HasPrefix(err.Message, "a vector of")
+}
+
 // assertions ends with one that fails, to show that the compiler got there.
 func assertions(t *testing.T, target model.Target, source string) string {
 	t.Helper()
@@ -64,7 +91,7 @@ func assertions(t *testing.T, target model.Target, source string) string {
 	}
 	scope := NewScope(&model.API{Target: target})
 	for _, tokens := range Split(unit.Tokens) {
-		if err := scope.Declare(tokens); err != nil && !strings.Contains(err.Pos.File, "stdatomic.h") {
+		if err := scope.Declare(tokens); err != nil && !isBeyondModel(err) {
 			t.Error(err)
 		}
 	}

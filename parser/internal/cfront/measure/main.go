@@ -22,18 +22,21 @@ var (
 	onLinux = slices.Concat(everywhere, strings.Fields(`alloca.h arpa/inet.h dirent.h dlfcn.h endian.h features.h grp.h netdb.h
 		netinet/in.h netinet/tcp.h poll.h pwd.h semaphore.h sys/cdefs.h sys/ioctl.h sys/mman.h sys/select.h sys/socket.h sys/uio.h
 		sys/un.h sys/wait.h termios.h`))
+	// These are what a header includes once it finds __SSE2__ or __ARM_NEON defined.
+	amd64Vectors = strings.Fields(`emmintrin.h immintrin.h mmintrin.h x86intrin.h xmmintrin.h`)
+	arm64Vectors = []string{"arm_neon.h"}
 
 	compilers = []compiler{
-		{"linux/amd64", "x86_64-linux-gnu-gcc", "", onLinux},
-		{"linux/amd64+gnu", "x86_64-linux-gnu-gcc", "#define _GNU_SOURCE 1\n", onLinux},
-		{"linux/arm64", "aarch64-linux-gnu-gcc", "", onLinux},
-		{"linux/arm64+gnu", "aarch64-linux-gnu-gcc", "#define _GNU_SOURCE 1\n", onLinux},
-		{"windows/amd64", "x86_64-w64-mingw32-gcc", "", everywhere},
+		{"linux/amd64", "x86_64-linux-gnu-gcc", "", slices.Concat(onLinux, amd64Vectors)},
+		{"linux/amd64+gnu", "x86_64-linux-gnu-gcc", "#define _GNU_SOURCE 1\n", slices.Concat(onLinux, amd64Vectors)},
+		{"linux/arm64", "aarch64-linux-gnu-gcc", "", slices.Concat(onLinux, arm64Vectors)},
+		{"linux/arm64+gnu", "aarch64-linux-gnu-gcc", "#define _GNU_SOURCE 1\n", slices.Concat(onLinux, arm64Vectors)},
+		{"windows/amd64", "x86_64-w64-mingw32-gcc", "", slices.Concat(everywhere, amd64Vectors)},
 	}
 
-	// unwanted matches the guards of files that are not built in, which must stay readable; the macros that lead a header
-	// to the compiler's vector intrinsics; and those that only tell how the compiler was run.
-	unwanted = regexp.MustCompile(`^_+(BITS|ASM|LINUX)_\w*H_*$|^__(SSE|MMX|FXSR|ARM_NEON|(?i:pic|pie)__)`)
+	// unwanted matches the guards of files that are not built in, which must stay readable, and the macros that only
+	// tell how the compiler was run.
+	unwanted = regexp.MustCompile(`^_+(BITS|ASM|LINUX)_\w*H_*$|^__(?i:pic|pie)__`)
 )
 
 func main() {

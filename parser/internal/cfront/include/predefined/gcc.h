@@ -3,7 +3,6 @@
 #define __STDC_HOSTED__ 1
 #define __STDC_VERSION__ 201710L
 #define __STDC_MB_MIGHT_NEQ_WC__ 0
-#define __GNUC_MINOR__ 2
 #define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __SCHAR_MAX__ 0x7f
 #define __SHRT_MAX__ 0x7fff
