@@ -60,7 +60,7 @@ type Diagnostic struct {
 	Pos      Pos      `json:"pos"`
 	Severity Severity `json:"severity"`
 	Code     Code     `json:"code"`
-	// Subject is the C name that it is about, if there is one.
+	// Subject is the C name or the included file that it is about, if there is one.
 	Subject string `json:"subject,omitempty"`
 	Message string `json:"message"`
 }

@@ -50,6 +50,15 @@ func TestVetAllow(t *testing.T) {
 	symgen(t, exitInput, "vet", "--table", "t.h", "--lib", "cuda", "--allow", "missing.txt")
 }
 
+func TestVetAllowsMissingIncludes(t *testing.T) {
+	scratch(t, files{
+		"t.h":       "#include \"base/status.h\"\n#include \"my types.h\"\n#include \"more.h\"\nSYMGEN_REQUIRED_NAME(cuInit)",
+		"known.txt": "missing-include base/status.h\nmissing-include \"my types.h\" # why\nmissing-include status.h",
+	})
+	equal(t, "findings", findings(t, exitDone, "--table", "t.h", "--lib", "cuda", "--allow", "known.txt"),
+		[]string{"3 warning unused-allow status.h", "3 warning missing-include more.h"})
+}
+
 // exporting has a table, and a library that lacks two of its entries and would leave a file if it were run.
 var exporting = files{
 	"t.h": `SYMGEN_REQUIRED_NAME(cuEventElapsedTime)

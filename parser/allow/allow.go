@@ -1,4 +1,4 @@
-// Package allow reads a list of known findings. Each line has a code and a C name, and # starts a comment.
+// Package allow reads a list of known findings. Each line has a code and its subject, and # starts a comment.
 package allow
 
 import (
@@ -16,10 +16,10 @@ type Rule struct {
 	Subject string
 }
 
-// Codes lists the codes that can be allowed: those of findings about one entry.
+// Codes lists the codes that can be allowed: those of findings about one entry or one included file.
 var Codes = []model.Code{
 	model.CodeUnknownType, model.CodeDuplicate, model.CodeConflict, model.CodeUnknownName, model.CodeLooseMatch,
-	model.CodeMismatch, model.CodeAmbiguous, model.CodePlainExport, model.CodeMissingExport,
+	model.CodeMismatch, model.CodeAmbiguous, model.CodePlainExport, model.CodeMissingExport, model.CodeMissingInclude,
 }
 
 const maxFaults = 100
@@ -36,6 +36,10 @@ func ParseFile(path string) ([]Rule, model.Diagnostics) {
 		case len(words) == 0:
 		case len(diags) == maxFaults:
 			return rules, diags
+		case len(words) > 1 && words[0] == string(model.CodeMissingInclude):
+			// A file's name may hold spaces.
+			_, name, _ := strings.Cut(line, words[0])
+			rules = append(rules, Rule{pos, model.CodeMissingInclude, strings.Trim(strings.TrimSpace(name), `"<>`)})
 		case len(words) != 2 || !model.IsIdentifier(words[1]):
 			diags.Errorf(model.CodeInput, pos, "write a code and a C name, such as: %s myFunction", model.CodeLooseMatch)
 		case !slices.Contains(Codes, model.Code(words[0])):

@@ -30,7 +30,7 @@ func (s *scanner) reportMissingIncludes(anyEntries bool) {
 			continue
 		}
 		reported++
-		s.diags.Add(model.Warning, model.CodeMissingInclude, inc.pos, "",
+		s.diags.Add(model.Warning, model.CodeMissingInclude, inc.pos, inc.name,
 			"cannot find %.200q, so %s: give its folder with -I", inc.name, consequence)
 	}
 }
