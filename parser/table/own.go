@@ -89,13 +89,12 @@ func (r *resolver) neededDefinitions(entries []entry) []*definition {
 // definitionAt returns the definition of the name at index i, or nil if there is none or the header has one.
 func (r *resolver) definitionAt(ts tokens, i int) *definition {
 	name := ts[i].text
-	_, isStandard := model.Basics[name]
 	ordinary := r.table.definitions[typeName{name: name}]
 	switch {
 	case !ts[i].isWord():
 		return nil
 	case isTagWord(ts.at(i - 1)):
-	case isStandard && name != "vector" || name == "bool" || r.api.Typedef(r.api.Renamed(name)) != nil || r.api.Typedef(name) != nil:
+	case r.givenType(name) != "":
 		return nil
 	case ordinary != nil:
 		return ordinary

@@ -96,15 +96,24 @@ func (r *resolver) tagWord(tag, written string) string {
 	}
 }
 
-func (r *resolver) named(name string) ([]string, []error) {
+// givenType returns the word for a type that the header or C itself has, which wins over the table's own, or else "".
+func (r *resolver) givenType(name string) string {
 	_, isStandard := model.Basics[name]
 	switch renamed := r.api.Renamed(name); {
 	case r.api.Typedef(renamed) != nil:
-		return []string{renamed}, nil
+		return renamed
 	case r.api.Typedef(name) != nil || isStandard && name != "vector":
-		return []string{name}, nil
+		return name
 	case name == "bool":
-		return []string{"_Bool"}, nil
+		return "_Bool"
+	}
+	return ""
+}
+
+func (r *resolver) named(name string) ([]string, []error) {
+	switch given := r.givenType(name); {
+	case given != "":
+		return []string{given}, nil
 	case r.table.typedefs[name] != nil:
 		_, errs := r.ownTypedef(name)
 		return []string{name}, errs
