@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/symgen/symgen/model"
 	"github.com/symgen/symgen/parser/header"
 )
 
@@ -36,6 +37,13 @@ func TestStandardMacrosThatHeadersTest(t *testing.T) {
 	}
 }
 
+func sizesOf(snapshot *model.Snapshot, typedef string) (sizes []int64) {
+	for _, api := range snapshot.APIs {
+		sizes = append(sizes, api.Size(api.Typedef(typedef).Type))
+	}
+	return sizes
+}
+
 func TestLayoutThatAStandardMacroChooses(t *testing.T) {
 	snapshot := parse(t, written(t, `#include <pthread.h>
 		#if defined PTHREAD_BARRIER_SERIAL_THREAD && defined PTHREAD_MUTEX_INITIALIZER
@@ -43,11 +51,7 @@ func TestLayoutThatAStandardMacroChooses(t *testing.T) {
 		#else
 		typedef char barrier;
 		#endif`))
-	var sizes []int64
-	for _, api := range snapshot.APIs {
-		sizes = append(sizes, api.Size(api.Typedef("barrier").Type))
-	}
-	expect(t, "sizes", sizes, []int64{32, 32, 8})
+	expect(t, "sizes", sizesOf(snapshot, "barrier"), []int64{32, 32, 8})
 }
 
 func TestLayoutThatVectorInstructionsChoose(t *testing.T) {
@@ -62,11 +66,7 @@ func TestLayoutThatVectorInstructionsChoose(t *testing.T) {
 		typedef int lanes;
 		#endif
 		typedef struct { char tag; lanes value; } box;`))
-	var sizes []int64
-	for _, api := range snapshot.APIs {
-		sizes = append(sizes, api.Size(api.Typedef("box").Type))
-	}
-	expect(t, "sizes", sizes, []int64{32, 48, 32})
+	expect(t, "sizes", sizesOf(snapshot, "box"), []int64{32, 48, 32})
 }
 
 func TestWideVectorIsListed(t *testing.T) {
