@@ -22,7 +22,7 @@ test: ## test on both back ends; needs Go and a C compiler
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr $(STRESS)
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr -tags symgen_purego $(STRESS)
 
-# Cached findings keep the absolute paths of the checkout that made them, and from any other .golangci.yml's rules miss them.
+# A cache for each checkout: cached findings keep absolute paths, and the rules for generated/ miss another checkout's.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache$(CURDIR)
 lint: $(LINT) ## run go vet and golangci-lint
 	go vet -tags sdk,cross ./...
