@@ -2,9 +2,9 @@
 .PHONY: help generate test lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
 
 # The packages whose tests call C, and so run on each back end.
-CALLERS := ./ffi/... ./channel/... ./tables/tests/...
-GPU_TESTS := ./tables/tests/device ./tables/tests/gpupair ./tables/tests/channel
-STRESS := -run 'Stress|Callback|Closures|Always' ./tables/tests/standin
+CALLERS := ./ffi/... ./channel/... ./internal/tests/...
+GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./channel
+STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
 LINT := .build/lint/bin/golangci-lint
 LINT_VERSION := 2.12.2
 
@@ -17,7 +17,7 @@ generate: ## write generated/ from tables/
 test: ## test on both back ends; needs Go and a C compiler
 	CGO_ENABLED=1 go test ./...
 	CGO_ENABLED=0 go test $(CALLERS)
-	go test -race ./ffi/... ./channel/... ./tables/tests/standin
+	go test -race ./ffi/... ./channel/... ./internal/tests/standin
 	go test -race -tags symgen_purego $(STRESS)
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr $(STRESS)
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr -tags symgen_purego $(STRESS)
@@ -45,13 +45,13 @@ check-snapshots: sdk ## check that the snapshots are what those headers give
 	.ci/snapshots --check
 
 test-sdk: sdk ## test against the real headers and libraries, with no GPU
-	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./tables/tests/...
-	CGO_ENABLED=0 go test -tags sdk ./tables/tests/real ./tables/tests/gpupair ./tables/tests/channel
+	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./channel/... ./internal/...
+	CGO_ENABLED=0 go test -tags sdk ./internal/tests/real ./internal/tests/gpupair ./channel
 
 test-cross: sdk ## test arm64 under qemu and Windows under Wine
 	GOARCH=arm64 CGO_ENABLED=0 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./ffi/internal/scoped
-	go test -tags cross -timeout 30m ./tables/tests/conformance
-	go test -tags sdk,cross -timeout 30m -run Packages ./tables/tests/conformance
+	go test -tags cross -timeout 30m ./internal/tests/conformance
+	go test -tags sdk,cross -timeout 30m -run Packages ./internal/tests/conformance
 
 test-gpu: ## test on this machine's NVIDIA GPU, on both back ends
 	for cgo in 1 0; do \
@@ -61,8 +61,8 @@ test-gpu: ## test on this machine's NVIDIA GPU, on both back ends
 
 SECTIONS := calls
 bench: ## measure; SECTIONS may name calls, gpu, generation and builds
-	go run ./tables/tests/bench $(SECTIONS)
-	$(if $(filter calls gpu,$(SECTIONS)),go run -tags symgen_purego ./tables/tests/bench $(filter calls gpu,$(SECTIONS)))
+	go run ./internal/bench $(SECTIONS)
+	$(if $(filter calls gpu,$(SECTIONS)),go run -tags symgen_purego ./internal/bench $(filter calls gpu,$(SECTIONS)))
 
 api: ## check that no promised package breaks a caller of the release
 	.ci/api

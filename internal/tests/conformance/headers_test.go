@@ -1,0 +1,57 @@
+package conformance
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/symgen/symgen/internal/tests/support/clib"
+	"github.com/symgen/symgen/parser/manifest"
+)
+
+// fixed generates the package of testdata/conformance/NAME.h, with NAME.toml. NAME.c and NAME.go are its scenario.
+func fixed(t *testing.T, work, name string) *subject {
+	stem := filepath.Join(clib.Root(t), "testdata", "conformance", name)
+	m := must(manifest.ParseFile(stem + ".toml"))(t)
+	m.Package, m.Header.Files = name, []string{stem + ".h"}
+	s := generate(t, work, m)
+	if _, err := os.Stat(stem + ".go"); err == nil {
+		s.Idle, s.scenario = string(readFile(t, stem+".c")), readFile(t, stem+".go")
+	}
+	return s
+}
+
+func TestFixedHeaders(t *testing.T) {
+	work := workFolder(t)
+	faults, roles, corners, values := fixed(t, work, "faults"), fixed(t, work, "roles"), fixed(t, work, "corners"), fixed(t, work, "values")
+	for _, s := range []*subject{roles, corners, values} {
+		if len(s.Plan.Unbound) > 0 {
+			t.Errorf("%s leaves out %v", s.Plan.Package, s.Plan.Unbound)
+		}
+	}
+	if len(roles.Plan.RawOnly) > 0 {
+		t.Errorf("these have no Go-style method: %v", roles.Plan.RawOnly)
+	}
+	checkUnbindable(t, faults)
+	conform(t, work, []*subject{faults, roles, corners, values})
+}
+
+// checkUnbindable wants just these declarations left out, each listed in the package's documentation with its reason.
+func checkUnbindable(t *testing.T, s *subject) {
+	want := map[string]string{
+		"ft_print": "variadic", "ft_inline": "inline", "ft_precise": "long double", "ft_exotic_by_value": "long double",
+		"ft_open_ended_by_value": "array of no length", "ft_only_padding_by_value": "empty",
+	}
+	got, doc := map[string]string{}, string(readFile(t, s.dir, "doc.go"))
+	for _, omitted := range s.Plan.Unbound {
+		if got[omitted.Name] = omitted.Reason; strings.Contains(omitted.Reason, want[omitted.Name]) && strings.Contains(doc, omitted.Name) {
+			got[omitted.Name] = want[omitted.Name]
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("what is not bound (-want +got):\n%s", diff)
+	}
+}

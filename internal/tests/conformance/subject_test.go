@@ -1,0 +1,118 @@
+package conformance
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/symgen/symgen/bind"
+	"github.com/symgen/symgen/emit"
+	"github.com/symgen/symgen/internal/tests/conformance/callee"
+	"github.com/symgen/symgen/internal/tests/support/clib"
+	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/header"
+	"github.com/symgen/symgen/parser/manifest"
+	"github.com/symgen/symgen/parser/table"
+)
+
+const module = "github.com/symgen/symgen"
+
+// subject is a package to check.
+type subject struct {
+	callee.Input
+	// dir is the package's folder.
+	dir string
+	// flags are for the C compiler.
+	flags []string
+	// scenario is a Go file for the program, which defines the function of that name for this package.
+	scenario []byte
+	// tamper, if not nil, changes the C library's source.
+	tamper func(source string) string
+	// seed chooses the values that are passed, and hint says how to see a failure again.
+	seed uint64
+	hint string
+}
+
+func must[T any](v T, diagnostics model.Diagnostics) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if diagnostics.Failed() {
+			t.Fatal(diagnostics.String())
+		}
+		return v
+	}
+}
+
+func readFile(t *testing.T, path ...string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func writeFile(t *testing.T, data []byte, path ...string) {
+	t.Helper()
+	file := filepath.Join(path...)
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(file, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func withCommon(t *testing.T, m *model.Manifest) *model.Manifest {
+	return manifest.Inherit(m, must(manifest.ParseFile(filepath.Join(clib.Root(t), "tables", "common.toml")))(t))
+}
+
+// checkedIn plans the package of a built-in library again, from the folder with its manifest, snapshot and table.
+func checkedIn(t *testing.T, dir string) *subject {
+	m := withCommon(t, must(manifest.ParseFile(filepath.Join(dir, "symgen.toml")))(t))
+	m.Package = filepath.Base(m.Output)
+	snapshot := must(model.ReadSnapshot(m.Snapshot, readFile(t, dir, m.Snapshot)))(t)
+	scanned := must(table.ScanFile(filepath.Join(dir, m.Table), table.Options{Dialects: m.Tables.Dialects, Prelude: m.Tables.Prelude}))(t)
+	entries := must(scanned.Resolve(snapshot, m.Status.Type, nil))(t).Entries
+	plan := must(bind.Bind(bind.Input{Manifest: m, Snapshot: snapshot, Entries: entries}))(t)
+	return &subject{Input: callee.Input{Manifest: m, Entries: entries, Plan: plan}, dir: filepath.Join(dir, m.Output), seed: *seed}
+}
+
+// generate writes the package of a manifest's header into the work folder.
+func generate(t *testing.T, work string, m *model.Manifest) *subject {
+	m = withCommon(t, m)
+	plan := must(bind.Bind(bind.Input{Manifest: m, Snapshot: must(header.Parse(m, false))(t)}))(t)
+	if len(plan.Targets) != len(model.Targets) {
+		t.Fatalf("%s is bound on only %d targets", m.Header.Files[0], len(plan.Targets))
+	}
+	files, err := emit.Package(plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &subject{Input: callee.Input{Manifest: m, Plan: plan}, dir: filepath.Join(work, m.Package), seed: *seed}
+	s.Header = string(readFile(t, m.Header.Files[0]))
+	for _, file := range files {
+		writeFile(t, file.Content, s.dir, file.Name)
+	}
+	return s
+}
+
+// workFolder returns a new folder inside the module, where generated code builds with no go.mod of its own.
+func workFolder(t *testing.T) string {
+	build := filepath.Join(clib.Root(t), ".build")
+	if err := os.MkdirAll(build, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	work, err := os.MkdirTemp(build, "conformance-") //nolint:usetesting // t.TempDir is outside the module
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if *keep {
+			t.Log("kept", work)
+		} else if err := os.RemoveAll(work); err != nil {
+			t.Error(err)
+		}
+	})
+	return work
+}
