@@ -1,5 +1,7 @@
 // Package bind makes every decision about a package: which export each entry means, what everything is called in Go,
 // each pointer's role, and where each argument goes. The result is a Plan, which package emit prints.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package bind
 
 import "github.com/symgen/symgen/model"

@@ -1,4 +1,6 @@
 // Package emit prints a finished plan: a Go package, or a table. It decides nothing.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package emit
 
 import (

@@ -1,5 +1,7 @@
 // Package model holds a C API, a symbol table and a manifest as plain data, the snapshot format, and the difference
 // between two snapshots.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package model
 
 import "slices"

@@ -1,5 +1,7 @@
 // Package tables embeds the built-in libraries. Each has a folder with its manifest, symbol table, snapshot and
 // hand-written files; common.toml holds what every library inherits, a user's too.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package tables
 
 import "embed"

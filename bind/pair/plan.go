@@ -3,6 +3,8 @@
 //
 // The joint package has types of its own, named after the first side's. Both sides are reached the same way, through a
 // Conversion of each argument, so neither one's numbers or layouts leak to the other.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package pair
 
 import "github.com/symgen/symgen/bind"

@@ -1,4 +1,6 @@
 // Package allow reads a list of known findings. Each line has a code and its subject, and # starts a comment.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package allow
 
 import (

@@ -1,4 +1,6 @@
 // Package exports lists the names that a shared library exports, from its file alone. Nothing in it is run.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package exports
 
 import (

@@ -9,6 +9,8 @@
 //
 // Text that is not C is an error in the library's own headers. What is C but has no place in the model is listed in
 // [model.API.Skipped], and so is whatever needs it.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package header
 
 import (

@@ -1,4 +1,6 @@
 // Package manifest reads symgen.toml, and the small languages in its strings: dialects, roles and attribute types.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package manifest
 
 import (

@@ -3,6 +3,8 @@
 // Scan marks where each entry stands, runs the C preprocessor, and collects the entries and types that come out,
 // for each target. Resolve then gives the C parser one declaration at a time, so that other code in the file does no harm and one bad
 // entry hides no other.
+//
+// It is a part of the symgen command. Programs that only call a GPU library do not need it.
 package table
 
 import (
