@@ -22,6 +22,9 @@ type Args struct {
 
 // Reset removes all arguments and keeps their memory.
 func (a *Args) Reset() *Args {
+	// A kernel that wants more arguments than it is given, or wider ones, must not get those of an earlier launch.
+	clear(a.block[:a.count])
+	clear(a.block[len(a.block)/2:][:a.used])
 	a.count, a.used = 0, 0
 	return a
 }

@@ -42,6 +42,25 @@ func TestArgsKeepTheirValuesAsTheyGrow(t *testing.T) {
 	}
 }
 
+func TestReusedArgsKeepNothingOfTheLastLaunch(t *testing.T) {
+	const earlier = 40 // more than the first block holds
+	args := new(ffi.Args)
+	for range earlier {
+		ffi.AddArg(args, [2]int64{-1, -1})
+	}
+	table := ffi.AddArg(args.Reset().Ptr(1), byte(2)).Pointers()
+	for i, address := range unsafe.Slice(table, earlier)[args.Len():] {
+		if address != 0 {
+			t.Errorf("slot %d after the last argument holds %#x", i, address)
+		}
+	}
+	for i := range args.Len() {
+		if got, want := argument[[2]int64](table, i), [2]int64{int64(i + 1)}; got != want {
+			t.Errorf("a kernel that reads argument %d as 16 bytes gets %x, want %x", i, got, want)
+		}
+	}
+}
+
 func TestNoArgsAreNULL(t *testing.T) {
 	var none *ffi.Args
 	if none.Pointers() != nil || new(ffi.Args).Int32(1).Reset().Pointers() != nil {
