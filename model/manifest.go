@@ -74,23 +74,23 @@ const (
 // HeaderSettings says how a library's headers become a snapshot. Patterns are those of path.Match.
 type HeaderSettings struct {
 	// Files are paths, or else names to look up in the include folders.
-	Files   []string `toml:"files"`
-	Include []string `toml:"include"`
+	Files   []string
+	Include []string
 	// Defines are NAME or NAME=VALUE.
-	Defines []string `toml:"defines"`
+	Defines []string
 	// Empty lists included files to read as empty.
-	Empty []string `toml:"empty"`
+	Empty []string
 	// LegacyDefines, if any, make a second pass, which adds the functions that only it declares.
-	LegacyDefines []string `toml:"legacy_defines"`
+	LegacyDefines []string
 	// SinceFile holds typedefs named as SincePattern, such as "PFN_{name}_v{version}". Sorted, they pair one to
 	// one with a function's variants.
-	SinceFile    string `toml:"since_file"`
-	SincePattern string `toml:"since_pattern"`
+	SinceFile    string
+	SincePattern string
 	// Keep and Exclude are patterns of names to take though they lack a prefix, and to leave though they have one.
-	Keep    []string `toml:"keep"`
-	Exclude []string `toml:"exclude"`
+	Keep    []string
+	Exclude []string
 	// Initializers maps an initializer macro to its type, where that cannot be inferred.
-	Initializers map[string]string `toml:"initializers"`
+	Initializers map[string]string
 }
 
 // TableSettings says how a library's tables are read.
@@ -103,51 +103,51 @@ type TableSettings struct {
 // LoadSettings says where a library is looked for.
 type LoadSettings struct {
 	// Linux and Windows are file names, the preferred first.
-	Linux   []string `toml:"linux"`
-	Windows []string `toml:"windows"`
+	Linux   []string
+	Windows []string
 	// Folders may hold $VARIABLES and the patterns of filepath.Glob.
-	Folders []string `toml:"folders"`
+	Folders []string
 	// Global makes the library's symbols visible to libraries loaded later.
-	Global bool `toml:"global"`
+	Global bool
 }
 
 // StatusSettings describes the result type that becomes an error.
 type StatusSettings struct {
-	Type string `toml:"type"`
+	Type string
 	// Codes are patterns of the macros that name its values, if it is no enumeration.
-	Codes []string `toml:"codes"`
+	Codes []string
 	// Benign lists the statuses that are no failure.
-	Benign []string `toml:"benign"`
+	Benign []string
 	// Generic is what a callback returns to C for a Go error that is no status.
-	Generic string `toml:"generic"`
+	Generic string
 	// Text is a function that describes a status: const char *f(status), f(status, const char **), or
 	// f(status, char *buffer, int *length).
-	Text string `toml:"text"`
+	Text string
 	// Detail is a function that describes the latest failure. It returns const char *, and gets zero arguments.
-	Detail string `toml:"detail"`
+	Detail string
 	// Except lists functions whose result has the status type but is a plain value.
-	Except []string `toml:"except"`
+	Except []string
 }
 
 // VersionSettings describes a library's versions.
 type VersionSettings struct {
 	// Macros are the version macros: snapshots record them, and tables can test them.
-	Macros []string `toml:"macros"`
+	Macros []string
 	// Function reports the version, as f(int *code) or f(int *major, int *minor).
-	Function string `toml:"function"`
+	Function string
 	// Oldest is such as "12.0". NewestMajor is 0 if there is no limit.
-	Oldest      string        `toml:"oldest"`
-	NewestMajor int           `toml:"newest_major"`
-	Codes       []VersionCode `toml:"codes"`
+	Oldest      string
+	NewestMajor int
+	Codes       []VersionCode
 	// Plain lists the variants that held their plain name in the oldest release, where it had a later one too.
-	Plain []string `toml:"plain"`
+	Plain []string
 }
 
 // VersionCode says that a code under Below (or any, if that is 0) is major*Major + minor*Minor + patch.
 type VersionCode struct {
-	Below int64 `toml:"below"`
-	Major int64 `toml:"major"`
-	Minor int64 `toml:"minor"`
+	Below int64
+	Major int64
+	Minor int64
 }
 
 // Meaning is what a C type or a field is in Go, where its declaration does not tell.
@@ -164,8 +164,8 @@ const (
 
 // RetiredConst is an integer constant that the header no longer has. Type may be empty.
 type RetiredConst struct {
-	Type  string `toml:"type"`
-	Value int64  `toml:"value"`
+	Type  string
+	Value int64
 }
 
 // Matches reports whether one of a manifest's patterns, which are those of [path.Match], matches name.

@@ -2,7 +2,6 @@ package model
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf16"
+
+	"github.com/symgen/symgen/internal/text"
 )
 
 // MaxSnapshotSize is the size, in bytes, of the largest snapshot that is read.
@@ -24,7 +24,7 @@ func ReadSnapshot(name string, data []byte) (*Snapshot, Diagnostics) {
 		r.errorf(0, "the snapshot is larger than the limit of %d MiB", MaxSnapshotSize>>20)
 		return nil, r.diags
 	}
-	r.data = withoutMark(data)
+	r.data, _ = text.Decode(data) // What is not text is not JSON either, and is reported as that.
 	// The format is checked first, wherever its key stands: a newer one may differ in anything else.
 	if format := 0; headValue(r.data, "format", &format) && format > SnapshotFormat {
 		r.errorf(0, "the snapshot has format %d, but this symgen reads up to format %d: update symgen, "+
@@ -49,7 +49,7 @@ func ReadSnapshot(name string, data []byte) (*Snapshot, Diagnostics) {
 // ReadVersions returns a snapshot's version macros, or nil. It reads no further than it must.
 func ReadVersions(data []byte) map[string]int64 {
 	var versions map[string]int64
-	if !headValue(withoutMark(data), "versions", &versions) {
+	if data, _ = text.Decode(data); !headValue(data, "versions", &versions) {
 		return nil
 	}
 	maps.DeleteFunc(versions, func(name string, _ int64) bool { return !IsIdentifier(name) })
@@ -69,24 +69,6 @@ func headValue(data []byte, key string, into any) bool {
 		}
 	}
 	return false
-}
-
-// withoutMark drops a byte order mark, and decodes the UTF-16 that a redirection in PowerShell writes.
-func withoutMark(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\ufeff"))
-	}
-	units := make([]uint16, len(data)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i+2:])
-	}
-	return []byte(string(utf16.Decode(units)))
 }
 
 type snapshotReader struct {

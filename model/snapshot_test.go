@@ -123,7 +123,7 @@ func TestSnapshotInAnyFormatting(t *testing.T) {
 	for _, unit := range utf16.Encode([]rune("\ufeff" + sample)) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
-	for _, text := range []string{string(sorted), string(wide), "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n")} {
+	for _, text := range []string{string(sorted), string(wide), string(wide) + "\n", "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n")} {
 		if got := string(mustRead(t, text).Marshal()); got != sample {
 			t.Errorf("got\n%s", got)
 		}
