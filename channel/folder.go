@@ -36,17 +36,17 @@ func (f folder) ExchangeID(ctx context.Context, id []byte) error {
 	if err := checkRank(f.rank, f.count); err != nil || f.count == 1 {
 		return err
 	}
-	b := newBoard(f.dir, f.job, f.rank, f.count)
+	d := newRendezvousDir(f.dir, f.job, f.rank, f.count)
 	var err error
 	switch {
 	case ctx.Err() != nil:
 		err = ended(ctx)
 	case f.rank == 0:
-		err = (&giver{board: b, came: map[int]bool{}}).give(ctx, id)
+		err = (&root{rendezvousDir: d, came: map[int]bool{}}).give(ctx, id)
 	default:
-		err = take(ctx, b, id)
+		err = take(ctx, d, id)
 	}
-	if err = errors.Join(err, b.withdraw()); err != nil {
+	if err = errors.Join(err, d.withdraw()); err != nil {
 		return fmt.Errorf("channel: rank %d of %d, meeting in %s: %w", f.rank, f.count, f.dir, err)
 	}
 	return nil
@@ -67,13 +67,13 @@ func watch(ctx context.Context, step func() (done bool, err error)) error {
 }
 
 // hear returns the other notes of rank 0, stale ones too, and adds their nonces to this rank's.
-func hear(b *board) (roots []note, err error) {
-	names, err := b.list(rootKind)
+func hear(d *rendezvousDir) (roots []note, err error) {
+	names, err := d.list(rootKind)
 	for _, name := range names {
-		if n, ok := b.read(name); ok {
+		if n, ok := d.read(name); ok {
 			roots = append(roots, n)
-			if !slices.Contains(b.mine.Heard, n.Nonce) {
-				b.mine.Heard = append(b.mine.Heard, n.Nonce)
+			if !slices.Contains(d.mine.Heard, n.Nonce) {
+				d.mine.Heard = append(d.mine.Heard, n.Nonce)
 			}
 		}
 	}
@@ -81,37 +81,37 @@ func hear(b *board) (roots []note, err error) {
 }
 
 // take is the part of a rank other than 0.
-func take(ctx context.Context, b *board, id []byte) error {
-	if err := b.post(); err != nil {
+func take(ctx context.Context, d *rendezvousDir, id []byte) error {
+	if err := d.post(); err != nil {
 		return err
 	}
-	var root *note
+	var reply *note
 	err := watch(ctx, func() (bool, error) {
-		roots, err := hear(b)
+		roots, err := hear(d)
 		if err != nil {
 			return false, err
 		}
 		for _, n := range roots {
-			if slices.Contains(n.Members, b.mine.Nonce) {
-				if root = &n; n.Done || n.Failure != "" {
+			if slices.Contains(n.Members, d.mine.Nonce) {
+				if reply = &n; n.Done || n.Failure != "" {
 					return true, nil
 				}
 			}
 		}
-		return false, b.post()
+		return false, d.post()
 	})
 	switch {
 	case err != nil && ctx.Err() == nil:
 		return err
-	case root == nil:
+	case reply == nil:
 		return fmt.Errorf("rank 0 has not come, or has left (%s): %w", severalNodesAdvice, err)
 	case err != nil:
-		return fmt.Errorf("%s: %w", root.Awaited, err)
-	case root.Failure != "":
-		return errors.New("rank 0 reports: " + root.Failure)
-	case len(root.ID) != len(id):
-		return fmt.Errorf("rank 0 gives an ID of %d bytes, not %d", len(root.ID), len(id))
+		return fmt.Errorf("%s: %w", reply.Awaited, err)
+	case reply.Failure != "":
+		return errors.New("rank 0 reports: " + reply.Failure)
+	case len(reply.ID) != len(id):
+		return fmt.Errorf("rank 0 gives an ID of %d bytes, not %d", len(reply.ID), len(id))
 	}
-	copy(id, root.ID)
+	copy(id, reply.ID)
 	return nil
 }

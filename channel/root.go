@@ -11,81 +11,81 @@ import (
 // farewell is how long a rank 0 that has failed stays to tell the others why.
 const farewell = 500 * time.Millisecond
 
-// giver plays the part of rank 0.
-type giver struct {
-	*board
+// root plays the part of rank 0.
+type root struct {
+	*rendezvousDir
 	// answers has the notes that repeat rank 0's nonce and are still there, by file.
 	answers map[string]note
 	// came has the ranks that have ever answered.
 	came map[int]bool
 }
 
-func (g *giver) give(ctx context.Context, id []byte) error {
-	if err := g.begin(); err != nil {
+func (r *root) give(ctx context.Context, id []byte) error {
+	if err := r.begin(); err != nil {
 		return err
 	}
 	var conflict error
 	err := watch(ctx, func() (bool, error) {
-		if err := g.collect(); err != nil {
+		if err := r.collect(); err != nil {
 			return false, err
 		}
-		g.enroll()
-		if conflict = g.conflict(); conflict != nil {
+		r.enroll()
+		if conflict = r.conflict(); conflict != nil {
 			return false, conflict
 		}
-		if g.mine.Awaited = g.awaited(); g.mine.Awaited == "" {
-			g.mine.Done, g.mine.ID = true, id
+		if r.mine.Awaited = r.awaited(); r.mine.Awaited == "" {
+			r.mine.Done, r.mine.ID = true, id
 		}
-		return g.mine.Done, g.post()
+		return r.mine.Done, r.post()
 	})
 	if err != nil {
 		if conflict == nil && ctx.Err() != nil {
-			err = fmt.Errorf("%s: %w", g.mine.Awaited, err)
+			err = fmt.Errorf("%s: %w", r.mine.Awaited, err)
 		}
-		g.tell(err, conflict != nil)
+		r.tell(err, conflict != nil)
 		return err
 	}
 	err = watch(ctx, func() (bool, error) {
-		err := g.collect()
-		return len(g.waiting()) == 0, err
+		err := r.collect()
+		return len(r.waiting()) == 0, err
 	})
 	if err != nil {
-		return fmt.Errorf("%s came, but did not take the ID: %w", describeRanks(spansOf(g.waiting())), err)
+		return fmt.Errorf("%s came, but did not take the ID: %w", describeRanks(spansOf(r.waiting())), err)
 	}
 	return nil
 }
 
 // begin clears away what earlier jobs have left, and posts the first note. A live rank whose note is swept too writes it
 // again when it sees this one: so the note that counts comes last.
-func (g *giver) begin() error {
-	names, err := g.list("")
+func (r *root) begin() error {
+	names, err := r.list("")
 	if err != nil {
 		return err
 	}
-	nonce := g.mine.Nonce
+	nonce := r.mine.Nonce
 	// A first note tells whose files are this user's.
-	g.mine.Nonce = ""
-	if err := g.post(); err != nil {
+	r.mine.Nonce = ""
+	if err := r.post(); err != nil {
 		return err
 	}
-	g.sweep(names)
-	g.mine.Nonce = nonce
-	return g.post()
+	r.sweep(names)
+	r.mine.Nonce = nonce
+	return r.post()
 }
 
 // collect brings answers up to date. A second rank 0 answers like any other rank.
-func (g *giver) collect() error {
-	roots, err := hear(g.board)
+func (r *root) collect() error {
+	roots, err := hear(r.rendezvousDir)
 	if err != nil {
 		return err
 	}
-	names, err := g.list(peerKind)
+	names, err := r.list(peerKind)
 	if err != nil {
 		return err
 	}
 	answers := make(map[string]note, len(names))
 	add := func(key string, n note) {
-		if slices.Contains(n.Heard, g.mine.Nonce) {
+		if slices.Contains(n.Heard, r.mine.Nonce) {
 			answers[key] = n
 		}
 	}
@@ -93,31 +93,31 @@ func (g *giver) collect() error {
 		add(n.Nonce, n)
 	}
 	for _, name := range names {
-		if n, known := g.answers[name]; known {
+		if n, known := r.answers[name]; known {
 			answers[name] = n
-		} else if n, ok := g.read(name); ok {
+		} else if n, ok := r.read(name); ok {
 			add(name, n)
 		}
 	}
-	g.answers = answers
+	r.answers = answers
 	return nil
 }
 
 // enroll addresses rank 0's note to all who have answered.
-func (g *giver) enroll() {
-	for _, n := range g.answers {
-		g.mine.Members = append(g.mine.Members, n.Nonce)
-		g.came[n.Rank] = true
+func (r *root) enroll() {
+	for _, n := range r.answers {
+		r.mine.Members = append(r.mine.Members, n.Nonce)
+		r.came[n.Rank] = true
 	}
-	slices.Sort(g.mine.Members)
-	g.mine.Members = slices.Compact(g.mine.Members)
+	slices.Sort(r.mine.Members)
+	r.mine.Members = slices.Compact(r.mine.Members)
 }
 
-func (g *giver) conflict() error {
+func (r *root) conflict() error {
 	taken := map[int]bool{0: true}
-	for _, n := range slices.SortedFunc(maps.Values(g.answers), func(a, b note) int { return a.Rank - b.Rank }) {
-		if n.Count != g.mine.Count {
-			return fmt.Errorf("ranks disagree on the count: rank 0 says %d, rank %d says %d", g.mine.Count, n.Rank, n.Count)
+	for _, n := range slices.SortedFunc(maps.Values(r.answers), func(a, b note) int { return a.Rank - b.Rank }) {
+		if n.Count != r.mine.Count {
+			return fmt.Errorf("ranks disagree on the count: rank 0 says %d, rank %d says %d", r.mine.Count, n.Rank, n.Count)
 		}
 		if taken[n.Rank] {
 			return fmt.Errorf("two processes claim rank %d (if they are of two jobs, give each its own %s)", n.Rank, jobVariable)
@@ -128,9 +128,9 @@ func (g *giver) conflict() error {
 }
 
 // waiting returns the ranks, in order, to which rank 0's note is addressed and that have not left.
-func (g *giver) waiting() (ranks []int) {
-	for _, n := range g.answers {
-		if _, member := slices.BinarySearch(g.mine.Members, n.Nonce); member {
+func (r *root) waiting() (ranks []int) {
+	for _, n := range r.answers {
+		if _, member := slices.BinarySearch(r.mine.Members, n.Nonce); member {
 			ranks = append(ranks, n.Rank)
 		}
 	}
@@ -139,11 +139,11 @@ func (g *giver) waiting() (ranks []int) {
 }
 
 // awaited says for whom rank 0 waits, or is "". Ranks that have given up on a missing one do not share its blame.
-func (g *giver) awaited() string {
-	if missing := gaps(slices.Sorted(maps.Keys(g.came)), g.mine.Count); len(missing) > 0 {
+func (r *root) awaited() string {
+	if missing := gaps(slices.Sorted(maps.Keys(r.came)), r.mine.Count); len(missing) > 0 {
 		return describeRanks(missing) + " did not come"
 	}
-	if missing := gaps(g.waiting(), g.mine.Count); len(missing) > 0 {
+	if missing := gaps(r.waiting(), r.mine.Count); len(missing) > 0 {
 		return describeRanks(missing) + " came, but left"
 	}
 	return ""
@@ -151,17 +151,17 @@ func (g *giver) awaited() string {
 
 // tell passes a failure on, as far as that can be done quickly. A conflict is also told to ranks that come late. A
 // timeout is not: they may be trying again.
-func (g *giver) tell(failure error, latecomers bool) {
+func (r *root) tell(failure error, latecomers bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), farewell)
 	defer cancel()
-	g.mine.Failure, g.mine.Done, g.mine.ID = failure.Error(), false, nil
+	r.mine.Failure, r.mine.Done, r.mine.ID = failure.Error(), false, nil
 	_ = watch(ctx, func() (bool, error) {
-		if err := g.collect(); err != nil {
+		if err := r.collect(); err != nil {
 			return false, err
 		}
 		if latecomers {
-			g.enroll()
+			r.enroll()
 		}
-		return !latecomers && len(g.waiting()) == 0, g.post()
+		return !latecomers && len(r.waiting()) == 0, r.post()
 	})
 }

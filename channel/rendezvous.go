@@ -30,11 +30,11 @@ type note struct {
 	ID      []byte   `json:",omitempty"`
 }
 
-// board is one rank's view of a folder in which each rank of a job keeps one note. Names end in random text and only
-// this user's private files are read, so that another user who can write there can neither take a name nor forge a note.
-type board struct {
-	dir, prefix, name string
-	mine              note
+// rendezvousDir is one rank's view of a folder in which each rank of a job keeps one note. Names end in random text and
+// only this user's private files are read, so another user who can write there can neither take a name nor forge a note.
+type rendezvousDir struct {
+	path, prefix, name string
+	mine               note
 	// posted is what the file holds, and user whom the file system takes this process for.
 	posted []byte
 	user   uint32
@@ -47,36 +47,36 @@ const (
 	draftKind = "draft-"
 )
 
-func newBoard(dir, job string, rank, count int) *board {
+func newRendezvousDir(dir, job string, rank, count int) *rendezvousDir {
 	digest := sha256.Sum256([]byte(job))
-	b := &board{dir: dir, prefix: fmt.Sprintf("symgen-channel-%x-", digest[:8])}
-	b.mine = note{Job: b.prefix, Rank: rank, Count: count, Nonce: rand.Text()}
-	if b.name = b.prefix + peerKind + rand.Text(); rank == 0 {
-		b.name = b.prefix + rootKind + rand.Text()
+	d := &rendezvousDir{path: dir, prefix: fmt.Sprintf("symgen-channel-%x-", digest[:8])}
+	d.mine = note{Job: d.prefix, Rank: rank, Count: count, Nonce: rand.Text()}
+	if d.name = d.prefix + peerKind + rand.Text(); rank == 0 {
+		d.name = d.prefix + rootKind + rand.Text()
 	}
-	return b
+	return d
 }
 
 // post writes this rank's note, if it has changed. Readers see the old one or the new one, whole.
-func (b *board) post() error {
-	data, err := json.Marshal(b.mine)
-	if err != nil || bytes.Equal(data, b.posted) {
+func (d *rendezvousDir) post() error {
+	data, err := json.Marshal(d.mine)
+	if err != nil || bytes.Equal(data, d.posted) {
 		return err
 	}
 	// A rank 0 that starts just now may sweep the draft away.
 	for range 3 {
-		if err = b.replace(data); !errors.Is(err, fs.ErrNotExist) {
+		if err = d.replace(data); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
 	if err == nil {
-		b.posted = data
+		d.posted = data
 	}
 	return err
 }
 
-func (b *board) replace(data []byte) (err error) {
-	draft, err := os.CreateTemp(b.dir, b.prefix+draftKind)
+func (d *rendezvousDir) replace(data []byte) (err error) {
+	draft, err := os.CreateTemp(d.path, d.prefix+draftKind)
 	if err != nil {
 		return err
 	}
@@ -90,8 +90,8 @@ func (b *board) replace(data []byte) (err error) {
 		return err
 	}
 	var private bool
-	if b.user, private = owner(info); !private {
-		return fmt.Errorf("files in %s cannot be kept private", b.dir)
+	if d.user, private = owner(info); !private {
+		return fmt.Errorf("files in %s cannot be kept private", d.path)
 	}
 	if _, err := draft.Write(data); err != nil {
 		return err
@@ -99,55 +99,55 @@ func (b *board) replace(data []byte) (err error) {
 	if err := draft.Close(); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), filepath.Join(b.dir, b.name))
+	return os.Rename(draft.Name(), filepath.Join(d.path, d.name))
 }
 
 // withdraw removes this rank's note.
-func (b *board) withdraw() error {
-	if b.posted == nil {
+func (d *rendezvousDir) withdraw() error {
+	if d.posted == nil {
 		return nil
 	}
-	if err := os.Remove(filepath.Join(b.dir, b.name)); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(filepath.Join(d.path, d.name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
 // list returns the names of the job's other files of a kind, in order. No kind means all.
-func (b *board) list(kind string) (names []string, err error) {
-	entries, err := os.ReadDir(b.dir)
+func (d *rendezvousDir) list(kind string) (names []string, err error) {
+	entries, err := os.ReadDir(d.path)
 	for _, entry := range entries {
-		if name := entry.Name(); name != b.name && strings.HasPrefix(name, b.prefix+kind) {
+		if name := entry.Name(); name != d.name && strings.HasPrefix(name, d.prefix+kind) {
 			names = append(names, name)
 		}
 	}
 	return names, err
 }
 
-func (b *board) trusts(info fs.FileInfo) bool {
+func (d *rendezvousDir) trusts(info fs.FileInfo) bool {
 	user, private := owner(info)
-	return private && user == b.user
+	return private && user == d.user
 }
 
 // read returns the note in a file. ok is false for one that has gone, is not this user's alone, or is not the job's.
-func (b *board) read(name string) (n note, ok bool) {
-	file, err := os.OpenFile(filepath.Join(b.dir, name), readFlags, 0)
+func (d *rendezvousDir) read(name string) (n note, ok bool) {
+	file, err := os.OpenFile(filepath.Join(d.path, name), readFlags, 0)
 	if err != nil {
 		return n, false
 	}
 	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err != nil || !b.trusts(info) {
+	if info, err := file.Stat(); err != nil || !d.trusts(info) {
 		return n, false
 	}
 	err = json.NewDecoder(file).Decode(&n)
-	return n, err == nil && n.Job == b.mine.Job && n.Rank >= 0 && n.Rank < n.Count
+	return n, err == nil && n.Job == d.mine.Job && n.Rank >= 0 && n.Rank < n.Count
 }
 
 // sweep removes those of the named files that are this user's. One that stays does no harm.
-func (b *board) sweep(names []string) {
+func (d *rendezvousDir) sweep(names []string) {
 	for _, name := range names {
-		path := filepath.Join(b.dir, name)
-		if info, err := os.Lstat(path); err == nil && b.trusts(info) {
+		path := filepath.Join(d.path, name)
+		if info, err := os.Lstat(path); err == nil && d.trusts(info) {
 			_ = os.Remove(path)
 		}
 	}
