@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -35,19 +36,29 @@ func Root(tb testing.TB) string {
 
 // The folders of the real SDKs, for SDK.
 const (
-	CUDAHeaders   = "cuda/targets/x86_64-linux/include"
-	CUDALibraries = "cuda/targets/x86_64-linux/lib"
-	NCCLHeaders   = "nccl/include"
-	NCCLLibraries = "nccl/lib"
-	ROCmHeaders   = "rocm-headers/usr/include"
-	ROCmLibraries = "rocm/lib"
-	MPIHeaders    = "mpi-headers/usr/lib/x86_64-linux-gnu/openmpi/include"
+	CUDAHeaders     = "cuda/targets/x86_64-linux/include"
+	CUDALibraries   = "cuda/targets/x86_64-linux/lib"
+	CUDA12Headers   = "cuda-12.9/targets/x86_64-linux/include"
+	CUDA12Libraries = "cuda-12.9/targets/x86_64-linux/lib"
+	NCCLHeaders     = "nccl/include"
+	NCCLLibraries   = "nccl/lib"
+	ROCmHeaders     = "rocm-headers/usr/include"
+	ROCmLibraries   = "rocm/lib"
+	ROCm7Headers    = "rocm-7-headers/usr/include"
+	ROCm7Libraries  = "rocm-7/usr/lib/x86_64-linux-gnu"
+	MPIHeaders      = "mpi-headers/usr/lib/x86_64-linux-gnu/openmpi/include"
 )
 
-// SDK returns a path under .sdk. The test fails if it is missing.
+// SDK returns a path under .sdk. The test fails if it is missing, but skips if "make sdk" found that its packages are
+// no longer published.
 func SDK(tb testing.TB, path string) string {
 	tb.Helper()
-	path = filepath.Join(Root(tb), ".sdk", path)
+	sdk := filepath.Join(Root(tb), ".sdk")
+	name, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	if why, err := os.ReadFile(filepath.Join(sdk, name, ".missing")); err == nil {
+		tb.Skipf("%s", why)
+	}
+	path = filepath.Join(sdk, path)
 	if _, err := os.Stat(path); err != nil {
 		tb.Fatalf("run make sdk: %v", err)
 	}
