@@ -31,8 +31,9 @@ type binder struct {
 	typedefsOf     map[entity][]*model.Typedef
 	goTypes        map[entity]GoType
 	funcTypes      map[*model.Signature]GoType
-	// pending declares the types that have been named. late must wait until the constants have their names.
-	pending, late []func()
+	// undeclared holds the types that the current step has named, and callable the function pointers that Go can call.
+	undeclared []namedType
+	callable   []funcPointer
 
 	hiddenRecords map[*model.Record]bool
 	overAligned   []*model.Record
@@ -170,17 +171,18 @@ func (b *binder) bind(entries []model.Entry) {
 
 	b.chooseOwners()
 	b.findHiddenRecords()
-	b.declareStatus()
-	b.declareTypes()
-	b.declarePending()
-	b.declareConsts()
-	b.declarePending()
-	b.declareConstructors()
-	b.declareLoaderShape()
-	b.declareMethods(b.declareFunctions(bindings))
-	for len(b.pending)+len(b.late) > 0 {
-		b.declarePending()
-		drain(&b.late)
+	// Of two declarations that want one Go name, that of the earlier step gets it. No step sees a type half declared.
+	for _, step := range []func(){
+		b.declareStatus,
+		b.declareTypes,
+		b.declareConsts,
+		b.declareConstructors,
+		b.declareLoaderShape,
+		func() { b.declareMethods(b.declareFunctions(bindings)) },
+		b.declareFuncPointerMethods,
+	} {
+		step()
+		b.declareNamedTypes()
 	}
 	for _, skipped := range b.api.Skipped {
 		b.omit(skipped.Decl, skipped.Reason)
@@ -198,17 +200,6 @@ func (b *binder) hasTypes(sig *model.Signature) bool {
 		})
 	}
 	return has
-}
-
-func (b *binder) declarePending() { drain(&b.pending) }
-
-// drain runs a queue of steps, which may add to it.
-func drain(queue *[]func()) {
-	for len(*queue) > 0 {
-		step := (*queue)[0]
-		*queue = (*queue)[1:]
-		step()
-	}
 }
 
 // omit lists a declaration that cannot be bound. One from a snapshot has no place, and only the package's doc lists it.

@@ -26,7 +26,8 @@ type Closure struct {
 	// Status is the status type if the func returns an error for it, and Failure what C gets for any other error.
 	Status  GoType
 	Failure int64
-	// Words, Floats and Data are the run time's Shape.
+	// Words counts C's integer registers and stack words, and Data is the user data's place among them, from 1, or 0.
+	// Floats says that C passes floating-point registers too.
 	Words, Data int
 	Floats      bool
 	Lifetime    model.Lifetime
@@ -54,7 +55,7 @@ func (b *binder) unnamedFuncType(sig *model.Signature, hint string) GoType {
 	}
 	name := b.names.claim(b.goName(hint+"_"), "the function pointer "+hint, model.Pos{})
 	b.funcTypes[sig] = named(name)
-	b.pending = append(b.pending, func() { b.declareFuncType(sig, name, name, Doc{Summary: name + " is a function pointer."}) })
+	b.undeclared = append(b.undeclared, namedType{name: name, sig: sig})
 	return named(name)
 }
 
@@ -66,14 +67,26 @@ func (b *binder) declareFuncType(sig *model.Signature, name, cName string, doc D
 		declared.Doc.Notes = []string{"Go can neither call nor implement it: " + reason + "."}
 		return
 	}
-	// Constants claim their names first.
-	b.late = append(b.late, func() {
-		call, shape := b.newFunc(sig, name+"Ptr", roleSet{}, true)
-		call.Name, call.CName, call.Via = "Call", cName, shape.Name
-		declared.Call = call
-		declared.New = b.names.claim("New"+name, "the constructor for "+cName, model.Pos{})
-		declared.Closure = b.closure(sig, name+"Ptr", -1, model.UntilReleased, false)
-	})
+	b.callable = append(b.callable, funcPointer{declared, cName})
+}
+
+// funcPointer is a function pointer type whose Call method and constructor are yet to be planned.
+type funcPointer struct {
+	*FuncType
+	cName string
+}
+
+func (b *binder) declareFuncPointerMethods() {
+	for len(b.callable) > 0 {
+		f := b.callable[0]
+		b.callable = b.callable[1:]
+		call, shape := b.newFunc(f.Sig, f.Name+"Ptr", roleSet{}, true)
+		call.Name, call.CName, call.Via = "Call", f.cName, shape.Name
+		f.Call = call
+		f.New = b.names.claim("New"+f.Name, "the constructor for "+f.cName, model.Pos{})
+		f.Closure = b.closure(f.Sig, f.Name+"Ptr", -1, model.UntilReleased, false)
+		b.declareNamedTypes() // Its parameters may be function pointers too.
+	}
 }
 
 // closure plans a Go func for a signature. data is the index of the user data, or -1.
@@ -121,7 +134,7 @@ func (b *binder) closure(sig *model.Signature, hint string, data int, lifetime m
 func (b *binder) whyNoClosure(c *Closure, params []Value) string {
 	isFloat := func(v Value) bool { return v.Carrier == CarryFloat }
 	switch {
-	case c.Result.Carrier > CarrySmallStruct:
+	case !c.Result.Carrier.isWord():
 		return "a callback cannot return a float or a large struct"
 	case c.Words > maxClosureWords:
 		return "its arguments are too large for a callback"

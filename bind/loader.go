@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/symgen/symgen/model"
@@ -62,7 +63,7 @@ func (b *binder) declareStatus() {
 	resolved := b.api.Resolve(t)
 	if resolved.Kind == model.KindEnum {
 		b.goType(t, visible, "")
-		b.declarePending()
+		b.declareNamedTypes()
 		b.status.enum = b.enums[b.api.Enum(resolved.Name)]
 		return
 	}
@@ -115,10 +116,9 @@ func (b *binder) planStatus() *Status {
 	if _, known := b.values[settings.Generic]; !known && settings.Generic != "" {
 		b.manifestErrorf([]string{"status", "generic"}, "the header has no constant %s", settings.Generic)
 	}
-	forms := map[string]TextForm{"i:p": TextReturned, "ip:i": TextPointedTo, "ipp:i": TextInBuffer}
-	text, outline := b.helper([]string{"status", "text"}, settings.Text, "i:p", "ip:i", "ipp:i")
-	s.Text, s.TextForm = text, forms[outline]
-	s.Detail, _ = b.helper([]string{"status", "detail"}, settings.Detail, ":p", "p:p")
+	text, sig := b.runtimeFunc([]string{"status", "text"}, settings.Text, slices.Collect(maps.Keys(textForms))...)
+	s.Text, s.TextForm = text, textForms[sig]
+	s.Detail, _ = b.runtimeFunc([]string{"status", "detail"}, settings.Detail, detailOfNothing, detailOfHandle)
 	return s
 }
 
@@ -129,41 +129,28 @@ func (b *binder) genericFailure() int64 {
 	return 1
 }
 
-// helper returns the export of a function that the run time calls by itself, after checking its outline: a letter for
-// each parameter (i for an integer, p for a pointer), a colon, and one for the result.
-func (b *binder) helper(key []string, name string, outlines ...string) (export, outline string) {
+// runtimeFunc returns the export of a function that the run time calls by itself, and which of the allowed outlines it has.
+func (b *binder) runtimeFunc(key []string, name string, allowed ...outline) (export string, found outline) {
 	if name == "" {
-		return "", ""
+		return "", outline{}
 	}
 	f := b.api.Func(b.api.Renamed(name))
 	if f == nil {
 		b.manifestErrorf(key, "the header has no function %s", name)
-		return "", ""
+		return "", outline{}
 	}
-	letter := func(t *model.Type) string {
-		if scalar, ok := b.api.Scalar(t); ok && isInteger(scalar) {
-			return "i"
-		}
-		if b.api.Resolve(t).Kind == model.KindPointer {
-			return "p"
-		}
-		return "?"
-	}
-	for _, p := range f.Sig.Params {
-		outline += letter(p.Type)
-	}
-	if outline += ":" + letter(f.Sig.Result); !slices.Contains(outlines, outline) {
+	if found = b.outlineOf(f.Sig); !slices.Contains(allowed, found) {
 		b.manifestErrorf(key, "%s has none of the signatures that this key allows", b.api.SpellFunc(f.Sig, name))
-		return "", ""
+		return "", outline{}
 	}
-	return f.Name, outline
+	return f.Name, found
 }
 
 func (b *binder) planLoader() Loader {
 	version := b.manifest.Version
 	l := Loader{LoadSettings: b.manifest.Load, Oldest: parseVersion(version.Oldest), NewestMajor: version.NewestMajor}
-	var outline string
-	if l.VersionFunc, outline = b.helper([]string{"version", "function"}, version.Function, "p:i", "pp:i"); outline == "p:i" {
+	var sig outline
+	if l.VersionFunc, sig = b.runtimeFunc([]string{"version", "function"}, version.Function, versionCode, versionMajorMinor); sig == versionCode {
 		if l.Codes = version.Codes; len(l.Codes) == 0 {
 			b.manifestErrorf([]string{"version", "function"}, "%s gives one number, so codes must say how to read it", version.Function)
 		}

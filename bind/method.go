@@ -19,45 +19,6 @@ type Method struct {
 	Result Arg
 }
 
-// Pass is how a Go-style method provides one C argument.
-type Pass int
-
-// The ways in. Those up to PassAttribute are parameters of the method.
-const (
-	PassValue     Pass = iota // as it is
-	PassInt                   // an int, checked for range
-	PassAs                    // an enum, converted
-	PassSlice                 // its first element's address
-	PassString                // a copy with a NUL
-	PassStrings               // an array of such copies
-	PassImage                 // a copy with a NUL
-	PassPinned                // its address
-	PassMemory                // its address
-	PassArgs                  // its table of addresses
-	PassCallback              // an entry point
-	PassAttribute             // a copy's address
-	PassZero                  // nothing: zero
-	PassLength                // nothing: the length of Sources, or else Size
-	PassKey                   // nothing: Constant
-	PassUserData              // nothing: the data of callback Ref
-	PassCount                 // nothing: the address of a count, at first the length of Sources
-)
-
-// The ways out. Each is a result of the method.
-const (
-	TakeValue   Pass = iota + PassCount + 1 // one value
-	TakeInt                                 // one int or size_t, as an int
-	TakeAs                                  // one integer, converted to an enum
-	TakeCString                             // a copy of the string that C points to
-	TakeLate                                // a pointer to memory that is never reused
-	TakeNew                                 // a pointer to new memory of Align
-	TakePinned                              // host memory of Size bytes
-	TakeArray                               // Size elements, cut to count Ref if there is one
-	TakeList                                // as many as a first call puts in count Ref
-	TakeSized                               // as many as Sizer tells
-	TakeView                                // a copy of count Ref elements of C's
-)
-
 // Arg is one C argument in a Go-style method.
 type Arg struct {
 	Pass Pass
@@ -201,17 +162,17 @@ func paramLabel(p model.Param, i int) string {
 // checkWhole rejects roles that make sense one by one, but not together.
 func (mb *methodBuilder) checkWhole() error {
 	has := func(passes ...Pass) bool {
-		return slices.ContainsFunc(mb.args, func(a Arg) bool { return slices.Contains(passes, a.Pass) })
+		return slices.ContainsFunc(mb.args, func(a Arg) bool { return a.Pass.isOneOf(passes...) })
 	}
 	if has(TakeList, TakeSized) && mb.f.raw.Status.IsNone() && mb.f.raw.Result.Carrier != CarryNothing {
 		return errors.New("out list and out sized need a function that returns a status or nothing")
 	}
 	for i, a := range mb.args {
 		sharesCount := func(other Arg) bool { return other.Ref == a.Ref && (a.Pass == TakeArray || other.Pass == TakeArray) }
-		if a.Pass > PassCount && a.Ref >= 0 && slices.ContainsFunc(mb.args[i+1:], sharesCount) {
+		if a.Pass.IsOutput() && a.Ref >= 0 && slices.ContainsFunc(mb.args[i+1:], sharesCount) {
 			return fmt.Errorf("%s starts as the length of one array, so nothing else can share it", mb.args[a.Ref].Name)
 		}
-		if align := mb.f.raw.Params[i].Align; align > 0 && a.Pass > PassCount && a.Pass != TakeNew {
+		if align := mb.f.raw.Params[i].Align; align > 0 && a.Pass.IsOutput() && a.Pass != TakeNew {
 			return fmt.Errorf("%s is aligned to %d bytes, so it can only be one struct that is out, in or inout", a.Name, align)
 		}
 	}
@@ -260,7 +221,7 @@ func (mb *methodBuilder) size(e *model.Expr) (*Size, error) {
 	}
 	if i := paramIndex(mb.f.Sig, e.Name); i >= 0 {
 		arg := mb.args[i]
-		if !mb.isInteger(mb.f.Sig.Params[i].Type) || arg.Pass > PassAs && arg.Pass != PassLength {
+		if !mb.isInteger(mb.f.Sig.Params[i].Type) || !arg.Pass.IsByValue() && arg.Pass != PassLength {
 			return nil, fmt.Errorf("has a size that uses %s, which is no integer argument", e.Name)
 		}
 		return &Size{Name: arg.Name, Convert: !arg.Type.Is(Int)}, nil

@@ -109,7 +109,7 @@ func (mb *methodBuilder) sizer(name string, i int) (*Sizer, error) {
 		return nil, errors.New("is sized by " + name + ", whose last parameter must point to the length")
 	}
 	for j, p := range other.raw.Params[:n] {
-		if !p.Type.Is(mb.f.raw.Params[j].Type) || mb.args[j].Pass > PassMemory {
+		if !p.Type.Is(mb.f.raw.Params[j].Type) || !mb.args[j].Pass.isData() {
 			return nil, errors.New("is sized by " + name + ", which must take this function's first inputs")
 		}
 	}

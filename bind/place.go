@@ -66,7 +66,7 @@ type part struct {
 }
 
 func (b *binder) operand(t *model.Type, v Value) operand {
-	if v.Carrier <= CarrySmallStruct {
+	if v.Carrier.isWord() {
 		return operand{word: true, size: wordSize, align: wordSize, systemV: eightbytes(wordSize)}
 	}
 	t = b.api.Resolve(t)
@@ -102,7 +102,7 @@ func (b *binder) place(sig *model.Signature, params []Value, result Value) Place
 	default:
 		convention, p.registers = systemV{}, systemVRegisters
 	}
-	if result.Carrier > CarrySmallStruct {
+	if !result.Carrier.isWord() {
 		convention.ret(p, b.operand(sig.Result, result))
 	}
 	for i, param := range params {

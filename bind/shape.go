@@ -21,7 +21,7 @@ const (
 // Carrier is how a Go value travels to or from C.
 type Carrier int
 
-// The carriers. Those up to CarrySmallStruct fit one integer register on every target.
+// The carriers.
 const (
 	CarryNothing Carrier = iota
 	CarryInteger
@@ -32,6 +32,9 @@ const (
 	CarryFloat
 	CarryStruct
 )
+
+// isWord reports whether the value fits one integer register on every target.
+func (c Carrier) isWord() bool { return c != CarryFloat && c != CarryStruct }
 
 // Value is a parameter or a result, with C's type in Go.
 type Value struct {
@@ -237,15 +240,15 @@ func (b *binder) cField(record *model.Record, f model.Field) CField {
 // shapeFor returns the shape of a call. One that is not all words is named after its first user.
 func (b *binder) shapeFor(sig *model.Signature, params []Value, result Value, user string) *Shape {
 	shape := &Shape{Name: fmt.Sprint(enterPrefix, len(params)), Result: b.slot(sig.Result, result)}
-	if result.Carrier <= CarrySmallStruct && b.api.Size(sig.Result) <= narrowSlot.C.Size {
+	if result.Carrier.isWord() && b.api.Size(sig.Result) <= narrowSlot.C.Size {
 		shape.Result = narrowSlot
 	}
 	key := []string{shape.Result.Type.String()}
-	allWords := result.Carrier <= CarrySmallStruct
+	allWords := result.Carrier.isWord()
 	for i, p := range params {
 		shape.Params = append(shape.Params, b.slot(sig.Params[i].Type, p))
 		key = append(key, shape.Params[i].Type.String())
-		allWords = allWords && p.Carrier <= CarrySmallStruct
+		allWords = allWords && p.Carrier.isWord()
 	}
 	if known := b.shapes[strings.Join(key, ",")]; known != nil {
 		return known

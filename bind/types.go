@@ -222,7 +222,7 @@ func (b *binder) entityType(e entity) GoType {
 	}
 	name = b.names.claim(name, decl.Name, decl.Pos)
 	b.goTypes[e] = named(name)
-	b.pending = append(b.pending, func() { b.declare(e, name, decl) })
+	b.undeclared = append(b.undeclared, namedType{name: name, entity: e, decl: decl})
 	return named(name)
 }
 
@@ -248,6 +248,27 @@ func (b *binder) placeName(keyword, name string) string {
 		field = "Struct"
 	}
 	return b.placeName("struct ", parent) + field
+}
+
+// namedType is a type that has its Go name and awaits its declaration: an entity, or else an unnamed function pointer.
+type namedType struct {
+	name   string
+	entity entity
+	decl   model.Decl
+	sig    *model.Signature
+}
+
+// declareNamedTypes declares the types that have been named, and those that they name in turn.
+func (b *binder) declareNamedTypes() {
+	for len(b.undeclared) > 0 {
+		t := b.undeclared[0]
+		b.undeclared = b.undeclared[1:]
+		if t.sig != nil {
+			b.declareFuncType(t.sig, t.name, t.name, Doc{Summary: t.name + " is a function pointer."})
+		} else {
+			b.declare(t.entity, t.name, t.decl)
+		}
+	}
 }
 
 func (b *binder) declare(e entity, name string, decl model.Decl) {

@@ -14,7 +14,7 @@ func (m *method) input(arg bind.Arg, raw bind.Value) jen.Code {
 	name := jen.Id(arg.Name)
 	if arg.Pass == bind.PassCallback {
 		m.params = append(m.params, jen.Id(arg.Name).Add(closureType(arg.Closure)))
-	} else if arg.Pass <= bind.PassAttribute {
+	} else if arg.Pass.IsParameter() {
 		m.params = append(m.params, jen.Id(arg.Name).Add(typeOf(arg.Type)))
 	}
 	pointer := func(x *jen.Statement) jen.Code { return repoint(x, bind.PointerTo(arg.Elem), raw.Type) }

@@ -47,10 +47,10 @@ func printMethod(f *jen.File, planned *bind.Method) {
 	m := &method{Method: planned}
 	for i, arg := range m.Args {
 		raw := m.Raw.Params[i]
-		if arg.Pass <= bind.PassCount {
-			m.args = append(m.args, m.input(arg, raw))
-		} else {
+		if arg.Pass.IsOutput() {
 			m.args = append(m.args, m.output(arg, raw))
+		} else {
+			m.args = append(m.args, m.input(arg, raw))
 		}
 	}
 	m.ownResult()
@@ -82,7 +82,7 @@ func (m *method) resultList() jen.Code {
 func (m *method) resultNames() []jen.Code {
 	var names []jen.Code
 	for _, arg := range m.Args {
-		if arg.Pass > bind.PassCount {
+		if arg.Pass.IsOutput() {
 			names = append(names, jen.Id(arg.Name))
 		} else if arg.Pass == bind.PassCallback && arg.Closure.Lifetime == model.UntilReleased {
 			names = append(names, jen.Id(arg.Local))

@@ -138,7 +138,7 @@ func (m *method) askLength(arg bind.Arg) jen.Code {
 	case arg.Sizer.Count.IsNone():
 		var inputs []jen.Code
 		for _, other := range m.Args {
-			if other.Pass <= bind.PassAttribute {
+			if other.Pass.IsParameter() {
 				inputs = append(inputs, jen.Id(other.Name))
 			}
 		}

@@ -82,8 +82,7 @@ func (f *functionPair) alignArguments() error {
 	return nil
 }
 
-func isHidden(arg bind.Arg) bool { return arg.Pass > bind.PassAttribute && arg.Pass <= bind.PassCount }
-func isResult(arg bind.Arg) bool { return arg.Pass > bind.PassCount }
+func isHidden(arg bind.Arg) bool { return !arg.Pass.IsParameter() && !arg.Pass.IsOutput() }
 
 // fix passes a constant for a parameter of the second side.
 func (f *functionPair) fix(arg bind.Arg) error {
@@ -95,7 +94,7 @@ func (f *functionPair) fix(arg bind.Arg) error {
 	t := b.resolve(arg.Type)
 	fitsUntyped := c.Type.IsNone() && c.Value.Int != nil && t.Path == "" && t.Form == bind.FormNamed && b.width(t) > 0 &&
 		(c.Value.Int.Bits>>(8*b.width(t)-1) == 0)
-	if arg.Pass > bind.PassAs || !fitsUntyped && !b.resolve(c.Type).Is(t) {
+	if !arg.Pass.IsByValue() || !fitsUntyped && !b.resolve(c.Type).Is(t) {
 		return fmt.Errorf("%s does not fit the parameter %s", c.Name, arg.Name)
 	}
 	f.planned.Calls[1].Args = append(f.planned.Calls[1].Args, Operand{Constant: c.Name})
@@ -133,7 +132,7 @@ func (f *functionPair) slot(index, i int, name string) slot {
 	s, m := f.sides[index], f.methods[index]
 	arg := m.Args[i]
 	exact := m.Raw.Params[i].Type
-	if isResult(arg) && !arg.Elem.IsNone() {
+	if arg.Pass.IsOutput() && !arg.Elem.IsNone() {
 		exact = arg.Elem
 	}
 	return slot{
@@ -148,7 +147,7 @@ func (f *functionPair) pairArgument(i, j int) error {
 	if err := f.checkRoles(x, y); err != nil {
 		return err
 	}
-	v := value{slots: [2]slot{f.slot(0, i, x.Name), f.slot(1, j, x.Name)}, as: valueOf(f.As, x.Name), outward: isResult(x)}
+	v := value{slots: [2]slot{f.slot(0, i, x.Name), f.slot(1, j, x.Name)}, as: valueOf(f.As, x.Name), outward: x.Pass.IsOutput()}
 	switch {
 	case x.Pass == bind.PassLength || x.Pass == bind.PassCount:
 		if !v.slots[0].exact.Is(v.slots[1].exact) {

@@ -109,7 +109,7 @@ func (m *method) pointee(i int) (pointer string, t *model.Type) {
 		return argument(i), t
 	}
 	switch isOne := arg.Pass == bind.TakeValue || arg.Pass == bind.TakeLate; {
-	case m.key != "" && arg.Pass >= bind.PassAttribute:
+	case m.key != "" && (arg.Pass == bind.PassAttribute || !arg.Pass.IsParameter()):
 		if t = m.attributeElement(); m.value.Len > 0 && arg.Pass != bind.TakeArray {
 			t = &model.Type{Kind: model.KindArray, Len: m.value.Len, Elem: t}
 		}
@@ -192,7 +192,7 @@ func (m *method) answer() string {
 		}
 	}
 	for i, arg := range m.Args {
-		if arg.Pass == bind.PassSlice || arg.Pass > bind.PassCount {
+		if arg.Pass == bind.PassSlice || arg.Pass.IsOutput() {
 			lines = append(lines, m.output(i, arg))
 		}
 	}

@@ -66,14 +66,14 @@ func (in *invocation) makeArguments(fn reflect.Type) []reflect.Value {
 	in.values, in.lengths = make([]reflect.Value, len(in.Args)), make([]int, len(in.Args))
 	var params []int
 	for i, arg := range in.Args {
-		if arg.Pass <= bind.PassAttribute {
+		if arg.Pass.IsParameter() {
 			in.values[i] = reflect.New(fn.In(len(params))).Elem()
 			params = append(params, i)
 		}
 	}
 	// Numbers come first, since sizes refer to them, and then the lengths that several arguments share.
 	for _, i := range params {
-		if in.Args[i].Pass <= bind.PassAs {
+		if in.Args[i].Pass.IsByValue() {
 			in.makeNumber(i)
 		}
 	}
@@ -90,7 +90,7 @@ func (in *invocation) makeArguments(fn reflect.Type) []reflect.Value {
 	}
 	var args []reflect.Value
 	for _, i := range params {
-		if in.Args[i].Pass > bind.PassAs && !in.isLeftOut(i) {
+		if !in.Args[i].Pass.IsByValue() && !in.isLeftOut(i) {
 			in.lengths[i] = in.lengthFor(i)
 			in.makeInput(i, in.lengths[i])
 		}

@@ -95,7 +95,7 @@ func (in *invocation) receiveResults(results []reflect.Value) {
 	}
 	for i, arg := range in.Args {
 		switch {
-		case arg.Pass > bind.PassCount:
+		case arg.Pass.IsOutput():
 			in.receiveResult(arg, next())
 		case arg.Pass == bind.PassSlice && in.take(arg.Name) != 0:
 			in.pass(in.receive, arg.Name, in.values[i])
