@@ -46,7 +46,7 @@ func TestBadInput(t *testing.T) {
 		"nested manifest":    {manifest, "a = " + strings.Repeat("[", 100_000), "in:1:"},
 		"binary manifest":    {manifest, program, "text"},
 		"newer snapshot":     {snapshot, `{"format": 2, "novel": true}`, "update symgen"},
-		"truncated snapshot": {snapshot, string(embedded("cuda/" + snapshotName))[:5000], "in:"},
+		"truncated snapshot": {snapshot, builtinSnapshot(t, "cuda")[:5000], "in:"},
 		"nested snapshot":    {snapshot, `{"format": 1, "funcs": ` + strings.Repeat("[", 100_000), "in:1:"},
 		"binary snapshot":    {snapshot, program, "in:1:"},
 	} {

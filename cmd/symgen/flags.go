@@ -2,42 +2,40 @@ package main
 
 import (
 	"fmt"
-	"go/token"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/symgen/symgen/internal/driver"
 	"github.com/symgen/symgen/model"
 	"github.com/symgen/symgen/parser/manifest"
 )
 
 // options holds the flags of all commands.
 type options struct {
-	lib, table, output, pkg, status, allow string
-	headers, includes, defines, prefixes   []string
-	sonames, libraries                     []string
-	dialects                               []model.Dialect
-	backend                                model.Backend
-	docs, check, json, version             bool
+	driver.Options
+	allow                string
+	libraries            []string
+	check, json, version bool
 }
 
 func (o *options) allFlags() *pflag.FlagSet {
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
-	f.StringVar(&o.lib, "lib", "", "a built-in `library`: "+strings.Join(builtinNames(), ", "))
-	f.StringVar(&o.table, "table", "", "the symbol table's `file`")
+	f.StringVar(&o.Lib, "lib", "", "a built-in `library`: "+strings.Join(driver.Libraries(), ", "))
+	f.StringVar(&o.Table, "table", "", "the symbol table's `file`")
 	f.Func("macro", "a table's dialect, as a `pattern` such as 'MY_FN(ret, name, params)'; repeats", o.addDialect)
-	f.StringArrayVar(&o.headers, "header", nil, "a C header's `file`; with --lib, it replaces the built-in snapshot; repeats")
-	f.StringArrayVarP(&o.includes, "include", "I", nil, "a `folder` of included files; repeats")
-	f.StringArrayVarP(&o.defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; repeats")
-	f.StringArrayVar(&o.prefixes, "prefix", nil, "take the names with this `prefix`, and drop it in Go; repeats")
+	f.StringArrayVar(&o.Headers, "header", nil, "a C header's `file`; with --lib, it replaces the built-in snapshot; repeats")
+	f.StringArrayVarP(&o.Includes, "include", "I", nil, "a `folder` of included files; repeats")
+	f.StringArrayVarP(&o.Defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; repeats")
+	f.StringArrayVar(&o.Prefixes, "prefix", nil, "take the names with this `prefix`, and drop it in Go; repeats")
 	f.Func("soname", "the library's file `name`, such as libz.so.1 or zlib1.dll; repeats", o.addSoname)
-	f.StringVar(&o.status, "status", "", "the result `type` that becomes an error; zero is success")
-	f.StringVarP(&o.output, "output", "o", "", "the `path` to write to")
+	f.StringVar(&o.Status, "status", "", "the result `type` that becomes an error; zero is success")
+	f.StringVarP(&o.Output, "output", "o", "", "the `path` to write to")
 	f.Func("package", "the package's `name` (default: the folder's)", o.setPackage)
 	f.Func("backend", "the `kind` of calls: cgo, purego or both (default both)", o.setBackend)
-	f.BoolVar(&o.docs, "docs", false, "copy the header's comments into the output")
+	f.BoolVar(&o.Docs, "docs", false, "copy the header's comments into the output")
 	f.BoolVar(&o.check, "check", false, "write nothing, and exit 1 if the output on disk is stale")
 	f.StringArrayVar(&o.libraries, "library", nil, "a shared library's `file` (ELF or PE) that must export the entries; repeats")
 	f.StringVar(&o.allow, "allow", "", "a `file` of known findings: a code and a name on each line")
@@ -70,30 +68,24 @@ func checkDashes(flags *pflag.FlagSet, args []string) error {
 }
 
 func (o *options) addSoname(name string) error {
-	o.sonames = append(o.sonames, name)
+	o.Sonames = append(o.Sonames, name)
 	return manifest.CheckLibraryName(name)
 }
 
 func (o *options) addDialect(pattern string) error {
 	dialect, err := manifest.ParseDialect(pattern)
-	o.dialects = append(o.dialects, dialect)
+	o.Dialects = append(o.Dialects, dialect)
 	return err
 }
 
 func (o *options) setPackage(name string) error {
-	if o.pkg = name; !isPackageName(name) {
-		return fmt.Errorf("%q cannot be the name of a package that others import", name)
-	}
-	return nil
-}
-
-func isPackageName(name string) bool {
-	return token.IsIdentifier(name) && !slices.Contains([]string{"_", "main", "init", "documentation"}, name)
+	o.Package = name
+	return driver.CheckPackageName(name)
 }
 
 func (o *options) setBackend(name string) error {
-	o.backend = model.Backend(name)
-	if !slices.Contains([]model.Backend{model.BackendCgo, model.BackendPurego, model.BackendBoth}, o.backend) {
+	o.Backend = model.Backend(name)
+	if !slices.Contains([]model.Backend{model.BackendCgo, model.BackendPurego, model.BackendBoth}, o.Backend) {
 		return fmt.Errorf("%q is not cgo, purego or both", name)
 	}
 	return nil

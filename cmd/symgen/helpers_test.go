@@ -84,6 +84,10 @@ func tree(t *testing.T, dir string) files {
 
 func testdata(path string) string { return filepath.Join(root, "testdata", path) }
 
+func builtinSnapshot(t *testing.T, lib string) string {
+	return read(t, filepath.Join(root, "tables", lib, "api.json"))
+}
+
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if diff := gocmp.Diff(want, got); diff != "" {

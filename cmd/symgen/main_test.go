@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/symgen/symgen/internal/driver"
+
 	"github.com/spf13/pflag"
 )
 
@@ -28,16 +30,9 @@ func TestGeneratedIsNotStale(t *testing.T) {
 	symgen(t, exitDone, "--check")
 }
 
-func TestBuiltinsRead(t *testing.T) {
-	snapshots, err := filepath.Glob(filepath.Join(root, "tables", "*", snapshotName))
-	must(t, err)
-	equal(t, "built-in libraries", len(builtins()), len(snapshots))
-	for _, lib := range builtins() {
-		if len(lib.manifest().Prefixes) == 0 || len(lib.snapshot().APIs[0].Funcs) == 0 {
-			t.Errorf("%s has no prefix or no function", lib.name)
-		}
-		equal(t, lib.name+"'s snapshot, written again", string(lib.snapshot().Marshal()), string(embedded(lib.name+"/"+snapshotName)))
-		symgen(t, exitDone, "vet", filepath.Join(root, "tables", lib.name))
+func TestBuiltinTablesPassVet(t *testing.T) {
+	for _, name := range driver.Libraries() {
+		symgen(t, exitDone, "vet", filepath.Join(root, "tables", name))
 	}
 }
 

@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/symgen/symgen/internal/driver"
 )
 
 // variants is a library whose functions have several exports.
@@ -164,7 +166,7 @@ func TestSonameKeepsTheBuiltinLibrary(t *testing.T) {
 
 func TestPrintedTablesAreRecognised(t *testing.T) {
 	scratch(t, nil)
-	for _, name := range builtinNames() {
+	for _, name := range driver.Libraries() {
 		files{"t.h": symgen(t, exitDone, "table", "--lib", name).stdout}.write(t, ".")
 		contains(t, symgen(t, exitDone, "vet", "--table", "t.h").stdout, "errors: 0")
 	}

@@ -25,7 +25,7 @@ func toolkit(t *testing.T, name string) string {
 
 func extractCUDA(t *testing.T, name string) string {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), snapshotName)
+	file := filepath.Join(t.TempDir(), "api.json")
 	symgen(t, exitDone, "extract", "--lib", "cuda", "--header", filepath.Join(toolkit(t, name), "include", "cuda.h"), "-o", file)
 	return file
 }

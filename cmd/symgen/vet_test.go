@@ -143,7 +143,7 @@ func TestDiff(t *testing.T) {
 }
 
 func TestDiffOfBuiltin(t *testing.T) {
-	snapshot := string(embedded("nccl/" + snapshotName))
+	snapshot := builtinSnapshot(t, "nccl")
 	scratch(t, files{
 		"nccl/doc.go": "", "t.h": cleanTable,
 		"new.json": strings.Replace(snapshot, `"ncclCommCount"`, `"ncclCommTotal"`, 1),

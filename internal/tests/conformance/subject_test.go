@@ -5,14 +5,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/symgen/symgen/bind"
-	"github.com/symgen/symgen/emit"
+	"github.com/symgen/symgen/internal/driver"
 	"github.com/symgen/symgen/internal/tests/conformance/callee"
 	"github.com/symgen/symgen/internal/tests/support/clib"
 	"github.com/symgen/symgen/model"
-	"github.com/symgen/symgen/parser/header"
-	"github.com/symgen/symgen/parser/manifest"
-	"github.com/symgen/symgen/parser/table"
 )
 
 const module = "github.com/symgen/symgen"
@@ -63,38 +59,25 @@ func writeFile(t *testing.T, data []byte, path ...string) {
 	}
 }
 
-func withCommon(t *testing.T, m *model.Manifest) *model.Manifest {
-	return manifest.Inherit(m, must(manifest.ParseFile(filepath.Join(clib.Root(t), "tables", "common.toml")))(t))
-}
-
 // checkedIn plans the package of a built-in library again, from the folder with its manifest, snapshot and table.
 func checkedIn(t *testing.T, dir string) *subject {
-	m := withCommon(t, must(manifest.ParseFile(filepath.Join(dir, "symgen.toml")))(t))
-	m.Package = filepath.Base(m.Output)
-	snapshot := must(model.ReadSnapshot(m.Snapshot, readFile(t, dir, m.Snapshot)))(t)
-	scanned := must(table.ScanFile(filepath.Join(dir, m.Table), table.Options{Dialects: m.Tables.Dialects, Prelude: m.Tables.Prelude}))(t)
-	entries := must(scanned.Resolve(snapshot, m.Status.Type, nil))(t).Entries
-	plan := must(bind.Bind(bind.Input{Manifest: m, Snapshot: snapshot, Entries: entries}))(t)
-	return &subject{Input: callee.Input{Manifest: m, Entries: entries, Plan: plan}, dir: filepath.Join(dir, m.Output), seed: *seed}
+	return subjectOf(must(must(driver.Open(dir, driver.Options{}))(t).Build())(t))
 }
 
 // generate writes the package of a manifest's header into the work folder.
 func generate(t *testing.T, work string, m *model.Manifest) *subject {
-	m = withCommon(t, m)
-	plan := must(bind.Bind(bind.Input{Manifest: m, Snapshot: must(header.Parse(m, false))(t)}))(t)
-	if len(plan.Targets) != len(model.Targets) {
-		t.Fatalf("%s is bound on only %d targets", m.Header.Files[0], len(plan.Targets))
+	pkg := must(driver.New(m, driver.Options{Output: filepath.Join(work, m.Package)}).Build())(t)
+	if len(pkg.Plan.Targets) != len(model.Targets) {
+		t.Fatalf("%s is bound on only %d targets", m.Header.Files[0], len(pkg.Plan.Targets))
 	}
-	files, err := emit.Package(plan)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s := &subject{Input: callee.Input{Manifest: m, Plan: plan}, dir: filepath.Join(work, m.Package), seed: *seed}
+	must(pkg, must(driver.PlanPackages(pkg))(t).Write())(t)
+	s := subjectOf(pkg)
 	s.Header = string(readFile(t, m.Header.Files[0]))
-	for _, file := range files {
-		writeFile(t, file.Content, s.dir, file.Name)
-	}
 	return s
+}
+
+func subjectOf(pkg *driver.Package) *subject {
+	return &subject{Input: callee.Input{Manifest: pkg.Input.Manifest, Entries: pkg.Input.Entries, Plan: pkg.Plan}, dir: pkg.Dir, seed: *seed}
 }
 
 // workFolder returns a new folder inside the module, where generated code builds with no go.mod of its own.

@@ -1,6 +1,7 @@
-package main
+package driver
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -23,10 +24,7 @@ type builtin struct {
 	snapshot func() *model.Snapshot
 }
 
-const (
-	manifestName = "symgen.toml"
-	snapshotName = "api.json"
-)
+const snapshotName = "api.json"
 
 func embedded(file string) []byte {
 	data, err := fs.ReadFile(tables.FS, file)
@@ -59,7 +57,8 @@ var builtins = sync.OnceValue(func() []*builtin {
 	return all
 })
 
-func builtinNames() []string {
+// Libraries returns the names of the built-in libraries.
+func Libraries() []string {
 	var names []string
 	for _, lib := range builtins() {
 		names = append(names, lib.name)
@@ -67,8 +66,16 @@ func builtinNames() []string {
 	return names
 }
 
+// CheckLibrary returns an error for a name that is neither empty nor a built-in library's.
+func CheckLibrary(name string) error {
+	if name != "" && findBuiltin(name) == nil {
+		return fmt.Errorf("no built-in library is called %q: there are %s", name, strings.Join(Libraries(), ", "))
+	}
+	return nil
+}
+
 func findBuiltin(name string) *builtin {
-	if i := slices.Index(builtinNames(), name); i >= 0 {
+	if i := slices.Index(Libraries(), name); i >= 0 {
 		return builtins()[i]
 	}
 	return nil

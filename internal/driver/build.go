@@ -1,0 +1,92 @@
+package driver
+
+import (
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/symgen/symgen/bind"
+	"github.com/symgen/symgen/emit"
+	"github.com/symgen/symgen/model"
+)
+
+// Package is a generated package, ready to be written.
+type Package struct {
+	Dir, Name string
+	Files     []emit.File
+	// Summary is a line that tells what it holds.
+	Summary string
+	// Input and Plan are what it was made from. A package that joins two others has neither.
+	Input *bind.Input
+	Plan  *bind.Plan
+}
+
+// Build makes the project's package in memory: it loads, plans and emits.
+func (p *Project) Build() (*Package, model.Diagnostics) {
+	m := p.Manifest
+	if diags := p.namePackage(); diags.Failed() {
+		return nil, diags
+	}
+	if m.Pairs != "" {
+		return p.buildPairs()
+	}
+	input, plan, diags := p.plan()
+	if input != nil && len(m.Load.Linux)+len(m.Load.Windows) == 0 {
+		diags.Add(model.Warning, model.CodeManifest, model.Pos{File: m.File}, "",
+			"the library has no file name (--soname), so Load will need its path")
+	}
+	if diags.Failed() || plan == nil {
+		return nil, diags
+	}
+	files, err := emit.Package(plan)
+	if err != nil {
+		return nil, append(diags, fileError(m.File, err)...)
+	}
+	bound, goStyle := plan.Figures()
+	summary := fmt.Sprintf("%d functions, %d in Go style", bound, goStyle)
+	if len(plan.Unbound) > 0 {
+		summary += fmt.Sprintf("; doc.go lists what is not bound (%d)", len(plan.Unbound))
+	}
+	return &Package{m.Output, m.Package, files, summary, input, plan}, diags
+}
+
+func (p *Project) plan() (*bind.Input, *bind.Plan, model.Diagnostics) {
+	input, diags := p.Load()
+	if input == nil {
+		return nil, nil, diags
+	}
+	plan, more := bind.Bind(*input)
+	return input, plan, append(diags, more...)
+}
+
+// namePackage names a package after its folder, without what a Go name cannot hold, unless it has a name.
+func (p *Project) namePackage() (diags model.Diagnostics) {
+	m := p.Manifest
+	if m.Package == "" {
+		dir := m.Output
+		if absolute, err := filepath.Abs(dir); err == nil {
+			dir = absolute
+		}
+		m.Package = strings.Map(func(r rune) rune {
+			if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return r
+			}
+			return -1
+		}, filepath.Base(dir))
+	}
+	if err := CheckPackageName(m.Package); err != nil {
+		diags.Errorf(model.CodeManifest, m.Place("package"), "%v: give another with --package, or in the manifest", err)
+	}
+	return diags
+}
+
+// CheckPackageName returns an error for a name that no package can be imported by.
+func CheckPackageName(name string) error {
+	if !token.IsIdentifier(name) || slices.Contains([]string{"_", "main", "init", "documentation"}, name) {
+		return fmt.Errorf("%q cannot be the name of a package that others import", name)
+	}
+	return nil
+}
