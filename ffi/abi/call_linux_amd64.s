@@ -1,3 +1,5 @@
+//go:build !symgen_off
+
 #include "go_asm.h"
 #include "textflag.h"
 

@@ -1,3 +1,5 @@
+//go:build !symgen_off
+
 package abi
 
 import (

@@ -1,4 +1,4 @@
-//go:build !(linux && (amd64 || arm64)) && !(windows && amd64)
+//go:build symgen_off || (!(linux && (amd64 || arm64)) && !(windows && amd64))
 
 package dl
 

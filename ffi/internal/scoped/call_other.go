@@ -1,6 +1,6 @@
-//go:build !(linux && (amd64 || arm64))
+//go:build symgen_off || !(linux && (amd64 || arm64))
 
 package scoped
 
-// Call is never reached on this platform: see [Supported].
-func Call(*Frame) { panic("scoped: this platform has no such calls") }
+// Call is never reached in this build: it is not [Supported], or no library loads.
+func Call(*Frame) { panic("scoped: this build has no such calls") }
