@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
 
 	"github.com/symgen/symgen/channel"
 )
@@ -135,7 +136,7 @@ func TestJobsAreToldApart(t *testing.T) {
 		"PMIX_NAMESPACE":      "OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_RANK=",
 		"SLURM_STEP_ID":       "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=",
 	} {
-		t.Run(variable, func(t *testing.T) {
+		runInFakeTime(t, variable, func(t *testing.T) {
 			t.Setenv("TMPDIR", meetingFolder(t))
 			member := func(job, rank string) channel.Provider { return fromEnvironment(t, variable+"="+job+" "+place+rank) }
 			for _, err := range exchange(t, within(t, brief), member("1", "0"), member("2", "1")) {
@@ -148,17 +149,19 @@ func TestJobsAreToldApart(t *testing.T) {
 
 // MPICH names no job: ranks belong together if their sockets lead to the same launcher, here this process.
 func TestMPICHJobsAreToldApart(t *testing.T) {
-	sockets, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _, _ = syscall.Close(sockets[0]), syscall.Close(sockets[1]) }()
-	setVariables(t, "PMI_SIZE=2 MPI_LOCALNRANKS=2 TMPDIR="+meetingFolder(t))
-	member := func(rank, socket int) channel.Provider {
-		return fromEnvironment(t, fmt.Sprintf("PMI_RANK=%d PMI_FD=%d", rank, socket))
-	}
-	for _, err := range exchange(t, within(t, brief), member(0, sockets[0]), member(1, -1)) {
-		wantError(t, err, "come")
-	}
-	succeed(t, exchange(t, within(t, ample), member(0, sockets[0]), member(1, sockets[1])))
+	synctest.Test(t, func(t *testing.T) {
+		sockets, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _, _ = syscall.Close(sockets[0]), syscall.Close(sockets[1]) }()
+		setVariables(t, "PMI_SIZE=2 MPI_LOCALNRANKS=2 TMPDIR="+meetingFolder(t))
+		member := func(rank, socket int) channel.Provider {
+			return fromEnvironment(t, fmt.Sprintf("PMI_RANK=%d PMI_FD=%d", rank, socket))
+		}
+		for _, err := range exchange(t, within(t, brief), member(0, sockets[0]), member(1, -1)) {
+			wantError(t, err, "come")
+		}
+		succeed(t, exchange(t, within(t, ample), member(0, sockets[0]), member(1, sockets[1])))
+	})
 }

@@ -9,17 +9,22 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/symgen/symgen/channel"
 )
 
-// Deadlines for what must time out, and for what must not.
-const brief, ample = 300 * time.Millisecond, 30 * time.Second
+// brief is for what must time out, and only for use in synctest's fake time, which passes when all goroutines wait.
+// ample only ends a hang.
+const brief, ample = 300 * time.Millisecond, 4 * time.Minute
+
+func runInFakeTime(t *testing.T, name string, test func(*testing.T)) {
+	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
+}
 
 func within(t *testing.T, limit time.Duration) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), limit)
@@ -88,13 +93,12 @@ func TestFolderNamesMissingRanks(t *testing.T) {
 		"ranks 1, 3-5 did not come": {0, 2},
 		"rank 0 has not come":       {1, 2},
 	} {
-		t.Run(want, func(t *testing.T) {
-			t.Parallel()
+		runInFakeTime(t, want, func(t *testing.T) {
 			began := time.Now()
 			for _, err := range exchange(t, within(t, time.Second), members(meetingFolder(t), 6, ranks...)...) {
 				wantError(t, err, want, "deadline exceeded")
 			}
-			if took := time.Since(began); took > 3*time.Second {
+			if took := time.Since(began); took > 2*time.Second {
 				t.Errorf("took %v", took)
 			}
 		})
@@ -102,17 +106,19 @@ func TestFolderNamesMissingRanks(t *testing.T) {
 }
 
 func TestFolderDoesNotBlameARankThatGaveUp(t *testing.T) {
-	dir := meetingFolder(t)
-	ctx, cancel := context.WithCancel(t.Context())
-	root := make(chan []error)
-	go func() { root <- exchange(t, ctx, members(dir, 3, 0)...) }()
-	err := exchange(t, within(t, time.Second), members(dir, 3, 1)...)[0]
-	if wantError(t, err, "rank 2 did not come"); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v", err)
-	}
-	time.Sleep(brief)
-	cancel()
-	wantError(t, (<-root)[0], "rank 2 did not come", "canceled")
+	synctest.Test(t, func(t *testing.T) {
+		dir := meetingFolder(t)
+		ctx, cancel := context.WithCancel(t.Context())
+		root := make(chan []error)
+		go func() { root <- exchange(t, ctx, members(dir, 3, 0)...) }()
+		err := exchange(t, within(t, time.Second), members(dir, 3, 1)...)[0]
+		if wantError(t, err, "rank 2 did not come"); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+		time.Sleep(brief)
+		cancel()
+		wantError(t, (<-root)[0], "rank 2 did not come", "canceled")
+	})
 }
 
 func TestFolderConflictsEndEveryRankAtOnce(t *testing.T) {
@@ -124,8 +130,7 @@ func TestFolderConflictsEndEveryRankAtOnce(t *testing.T) {
 		"out of range":                 func(dir string) []channel.Provider { return members(dir, 2, 2, -1) },
 		"no such file or directory":    func(dir string) []channel.Provider { return members(dir+"/none", 2, 0, 1) },
 	} {
-		t.Run(want, func(t *testing.T) {
-			t.Parallel()
+		runInFakeTime(t, want, func(t *testing.T) {
 			for _, err := range exchange(t, within(t, ample), job(meetingFolder(t))...) {
 				if wantError(t, err, want); errors.Is(err, context.DeadlineExceeded) {
 					t.Errorf("waited for the deadline: %v", err)
@@ -144,25 +149,31 @@ func TestFolderRefusesAnIDOfAnotherLength(t *testing.T) {
 }
 
 func TestFolderIsCancelledAndPrivate(t *testing.T) {
-	defer syscall.Umask(syscall.Umask(0))
-	dir := meetingFolder(t)
-	ctx, cancel := context.WithCancelCause(t.Context())
-	root := make(chan []error)
-	go func() { root <- exchange(t, ctx, members(dir, 3, 0)...) }()
-	peer := make(chan []error)
-	go func() { peer <- exchange(t, within(t, ample), members(dir, 3, 1)...) }()
-	eventually(t, "both files", func() bool { return strings.Contains(contents(t, dir), "rank 2 did not come") })
-	for _, name := range files(t, dir) {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode() != 0o600 {
-			t.Errorf("%s has the mode %v", name, info.Mode())
+	synctest.Test(t, func(t *testing.T) {
+		defer syscall.Umask(syscall.Umask(0))
+		dir := meetingFolder(t)
+		ctx, cancel := context.WithCancelCause(t.Context())
+		root := make(chan []error)
+		go func() { root <- exchange(t, ctx, members(dir, 3, 0)...) }()
+		peer := make(chan []error)
+		go func() { peer <- exchange(t, within(t, ample), members(dir, 3, 1)...) }()
+		time.Sleep(brief)
+		synctest.Wait()
+		if names := files(t, dir); len(names) != 2 {
+			t.Errorf("two ranks have the files %v", names)
 		}
-	}
-	cause := errors.New("the user has had enough")
-	cancel(cause)
-	if err := (<-root)[0]; !errors.Is(err, context.Canceled) || !errors.Is(err, cause) {
-		t.Errorf("rank 0: %v", err)
-	}
-	wantError(t, (<-peer)[0], "rank 0 reports", cause.Error())
+		for _, name := range files(t, dir) {
+			if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode() != 0o600 {
+				t.Errorf("%s has the mode %v", name, info.Mode())
+			}
+		}
+		cause := errors.New("the user has had enough")
+		cancel(cause)
+		if err := (<-root)[0]; !errors.Is(err, context.Canceled) || !errors.Is(err, cause) {
+			t.Errorf("rank 0: %v", err)
+		}
+		wantError(t, (<-peer)[0], "rank 0 reports", cause.Error())
+	})
 }
 
 func contents(t *testing.T, dir string) (text string) {

@@ -41,11 +41,11 @@ func TestMpirunLeavesAllRanksWithTheRootsID(t *testing.T) {
 
 // The second rank initializes MPI and then waits in MPI_Finalize. The first must not join it there.
 func TestMpirunWithARankThatNeverExchanges(t *testing.T) {
-	command := append(append(rank("mpi count hurry exchange close"), ":", "-np", "1"), rank("mpi count close")...)
+	command := append(append(rank("mpi count tire-of-polling exchange close"), ":", "-np", "1"), rank("mpi count close")...)
 	start(t, realNCCL(t), mpirun("1", command...)...).ends(t, 1, "not all ranks came to exchange the ID: context deadline exceeded")
 }
 
 func TestMpirunWithARankThatNeverInitializes(t *testing.T) {
-	command := append(rank("hurry mpi count close"), ":", "-np", "1", "sleep", "60")
+	command := append(rank("tire-of-blocking mpi count close"), ":", "-np", "1", "sleep", "300")
 	start(t, nil, mpirun("1", command...)...).ends(t, 1, "not all ranks came to MPI_Init_thread: context deadline exceeded")
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/ebitengine/purego"
@@ -113,7 +114,7 @@ func TestOpenAbortsWhenRanksDoNotJoin(t *testing.T) {
 		"one never comes": {hostProvider{0, 3}, hostProvider{1, 3}},
 		"counts disagree": {hostProvider{0, 3}, hostProvider{1, 4}},
 	} {
-		t.Run(name, func(t *testing.T) {
+		runInFakeTime(t, name, func(t *testing.T) {
 			comms, errs := openAll(within(t, brief), loadStandIn(t).Lib, providers...)
 			for rank, err := range errs {
 				wantError(t, err, fmt.Sprintf("rank %d of", rank), "one is missing", "disagree on the count", "stand-in's warning")
@@ -126,29 +127,33 @@ func TestOpenAbortsWhenRanksDoNotJoin(t *testing.T) {
 }
 
 func TestOpenAbortsASplitThatAPeerLeaves(t *testing.T) {
-	nc := loadStandIn(t)
-	peer := make(chan error)
-	go func() {
-		_, err := channel.Open(t.Context(), nc.With(at("ncclCommSplit", func() error { return nccl.SystemError })), hostProvider{1, 2})
-		peer <- err
-	}()
-	ctx, cancel := context.WithCancel(within(t, ample))
-	defer cancel()
-	_, err := channel.Open(ctx, nc.With(at("ncclCommSplit", func() error { cancel(); return nil })), hostProvider{0, 2})
-	if peerErr := <-peer; !errors.Is(err, context.Canceled) || !errors.Is(peerErr, nccl.SystemError) {
-		t.Errorf("got %v and %v", err, peerErr)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		nc := loadStandIn(t)
+		peer := make(chan error)
+		go func() {
+			_, err := channel.Open(t.Context(), nc.With(at("ncclCommSplit", func() error { return nccl.SystemError })), hostProvider{1, 2})
+			peer <- err
+		}()
+		ctx, cancel := context.WithCancel(within(t, ample))
+		defer cancel()
+		_, err := channel.Open(ctx, nc.With(at("ncclCommSplit", func() error { cancel(); return nil })), hostProvider{0, 2})
+		if peerErr := <-peer; !errors.Is(err, context.Canceled) || !errors.Is(peerErr, nccl.SystemError) {
+			t.Errorf("got %v and %v", err, peerErr)
+		}
+	})
 }
 
 func TestOpenLeavesNothingWhicheverCallFails(t *testing.T) {
-	nc := loadStandIn(t)
-	for _, function := range []string{"ncclGetUniqueId", "ncclCommInitRankConfig", "ncclCommGetAsyncError", "ncclCommSplit"} {
-		failing := nc.With(at(function, func() error { return nccl.UnhandledCudaError }))
-		_, errs := openAll(within(t, time.Second), failing, members(meetingFolder(t), 2, 0, 1)...)
-		if wantError(t, errs[0], function); !errors.Is(errs[0], nccl.UnhandledCudaError) || errs[1] == nil || nc.live() != 0 {
-			t.Errorf("%s: got %v, and %d communicators", function, errs, nc.live())
+	synctest.Test(t, func(t *testing.T) {
+		nc := loadStandIn(t)
+		for _, function := range []string{"ncclGetUniqueId", "ncclCommInitRankConfig", "ncclCommGetAsyncError", "ncclCommSplit"} {
+			failing := nc.With(at(function, func() error { return nccl.UnhandledCudaError }))
+			_, errs := openAll(within(t, time.Second), failing, members(meetingFolder(t), 2, 0, 1)...)
+			if wantError(t, errs[0], function); !errors.Is(errs[0], nccl.UnhandledCudaError) || errs[1] == nil || nc.live() != 0 {
+				t.Errorf("%s: got %v, and %d communicators", function, errs, nc.live())
+			}
 		}
-	}
+	})
 }
 
 func TestOpenRefusesBeforeCallingNCCL(t *testing.T) {
@@ -163,20 +168,18 @@ func TestOpenRefusesBeforeCallingNCCL(t *testing.T) {
 }
 
 func TestOpenReturnsThoughNCCLBlocks(t *testing.T) {
-	t.Parallel()
-	nc := loadStandIn(t)
-	unblock, aborted := make(chan struct{}), make(chan struct{})
-	slow := nc.With(at("ncclCommInitRankConfig", func() error { <-unblock; return nil })).
-		With(at("ncclCommAbort", func() error { close(aborted); return nil }))
-	_, err := channel.Open(within(t, brief), slow, channel.Single())
-	wantError(t, err, "deadline exceeded", "still busy")
-	close(unblock)
-	select {
-	case <-aborted:
-		eventually(t, "the abort's end", func() bool { return nc.live() == 0 })
-	case <-time.After(ample):
-		t.Error("the late communicator is not aborted")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		nc := loadStandIn(t)
+		unblock, aborted := make(chan struct{}), false
+		slow := nc.With(at("ncclCommInitRankConfig", func() error { <-unblock; return nil })).
+			With(at("ncclCommAbort", func() error { aborted = true; return nil }))
+		_, err := channel.Open(within(t, brief), slow, channel.Single())
+		wantError(t, err, "deadline exceeded", "still busy")
+		close(unblock)
+		if synctest.Wait(); !aborted {
+			t.Error("the late communicator is not aborted")
+		}
+	})
 }
 
 // notReady is a status like a stream's, which is no failure.
@@ -199,7 +202,7 @@ func TestWait(t *testing.T) {
 		"a peer dies":       {notReady, nccl.RemoteError, nccl.RemoteError, "a peer has died"},
 		"done, but in vain": {nil, nccl.RemoteError, nccl.RemoteError, "stand-in's text; last error: stand-in's warning"},
 	} {
-		t.Run(name, func(t *testing.T) {
+		runInFakeTime(t, name, func(t *testing.T) {
 			comm, err := channel.Open(t.Context(), nc.Lib, channel.Single())
 			if err != nil {
 				t.Fatal(err)

@@ -34,10 +34,10 @@ func (p *process) text() string {
 	return p.output.String()
 }
 
-// start runs a command with more variables. It is ended after 90 seconds, or with the test.
+// start runs a command with more variables. It is ended with the test, or if it hangs.
 func start(t *testing.T, variables []string, command ...string) *process {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 90*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), ample)
 	p := &process{Cmd: exec.CommandContext(ctx, command[0], command[1:]...)}
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), variables...), p, p
 	// A launcher passes this signal on to its ranks.
@@ -69,7 +69,7 @@ func (p *process) ends(t *testing.T, code int, texts ...string) string {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(ample); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("waited in vain for %s", what)
 		}

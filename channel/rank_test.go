@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/symgen/symgen/channel"
 	"github.com/symgen/symgen/generated/mpi"
@@ -23,7 +22,7 @@ func TestMain(m *testing.M) {
 		runtime.LockOSThread()
 		// NCCL goes first: MPI may bring in an older libstdc++ than it needs. The steps that use it report a failure.
 		_, _ = nccl.Default()
-		r := rankScript{patience: ample}
+		var r rankScript
 		for _, step := range os.Args[2:] {
 			if err := r.do(step); err != nil {
 				fmt.Printf("%s failed: %v\n", step, err)
@@ -43,15 +42,18 @@ func rank(steps string) []string {
 // rankScript holds what the steps of a rank share. Steps use the newest provider.
 type rankScript struct {
 	providers []channel.Provider
-	patience  time.Duration
+	patience  patience
 }
 
 func (r *rankScript) do(step string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), r.patience)
+	ctx, cancel := context.WithTimeout(context.Background(), ample)
 	defer cancel()
+	ctx = r.patience.limit(ctx)
 	switch step {
-	case "hurry":
-		r.patience = 300 * time.Millisecond
+	case "tire-of-polling":
+		r.patience = patience{polls: 100}
+	case "tire-of-blocking":
+		r.patience = patience{blocks: 2} // The first is for the provider's turn.
 	case "default":
 		r.add(channel.Default())
 	case "mpi":

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/symgen/symgen/channel"
@@ -32,15 +33,17 @@ func TestFilesOfAKilledJobAreNeverUsed(t *testing.T) {
 		t.Fatalf("the killed job has left %s", left)
 	}
 
-	again := []channel.Provider{fromEnvironment(t, "RANK=0"), fromEnvironment(t, "RANK=1"), fromEnvironment(t, "RANK=2")}
-	wantError(t, again[1].ExchangeID(within(t, brief), make([]byte, 128)), "rank 0 has not come")
-	if len(files(t, dir)) != 2 {
-		t.Fatal("the stale files have gone too early for this test")
-	}
-	for _, err := range exchange(t, within(t, time.Second), again[0], again[2]) {
-		wantError(t, err, "rank 1 did not come")
-	}
-	succeed(t, exchange(t, within(t, ample), again...))
+	synctest.Test(t, func(t *testing.T) {
+		again := []channel.Provider{fromEnvironment(t, "RANK=0"), fromEnvironment(t, "RANK=1"), fromEnvironment(t, "RANK=2")}
+		wantError(t, again[1].ExchangeID(within(t, brief), make([]byte, 128)), "rank 0 has not come")
+		if len(files(t, dir)) != 2 {
+			t.Fatal("the stale files have gone too early for this test")
+		}
+		for _, err := range exchange(t, within(t, time.Second), again[0], again[2]) {
+			wantError(t, err, "rank 1 did not come")
+		}
+		succeed(t, exchange(t, within(t, ample), again...))
+	})
 }
 
 func kill(t *testing.T, p *process) {
@@ -70,11 +73,10 @@ func TestOnlyOwnPrivateFilesAreRead(t *testing.T) {
 			return errors.Join(os.Truncate(source, 20), os.Rename(source, target))
 		}, false},
 	} {
-		t.Run(name, func(t *testing.T) {
+		runInFakeTime(t, name, func(t *testing.T) {
 			if name == "another user's" && os.Geteuid() != 0 {
 				t.Skip("only root can give a file away")
 			}
-			t.Parallel()
 			dir := t.TempDir()
 			ctx, cancel := context.WithCancel(within(t, ample))
 			defer cancel()

@@ -10,7 +10,6 @@ import (
 	"runtime/pprof"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/generated/cuda"
@@ -240,12 +239,16 @@ func TestWaitingCanBeCancelledAndHoldsNoThread(t *testing.T) {
 	cu, threads := loadCurrent(t), pprof.Lookup("threadcreate")
 	before := threads.Count()
 	cause := errors.New("gave up")
-	ctx, cancel := context.WithTimeoutCause(t.Context(), 200*time.Millisecond, cause)
-	defer cancel()
-	var running sync.WaitGroup
+	ctx, cancel := context.WithCancelCause(t.Context())
+	var waiting, running sync.WaitGroup
+	waiting.Add(waiters)
 	for range waiters {
-		running.Go(func() { expect.Equal(t, cu.StreamSynchronizeContext(ctx, 0), cause) })
+		arrived := sync.OnceFunc(waiting.Done)
+		counted := cu.With(afterHook(func(error) { arrived() }))
+		running.Go(func() { expect.Equal(t, counted.StreamSynchronizeContext(ctx, 0), cause) })
 	}
+	waiting.Wait()
+	cancel(cause)
 	running.Wait()
 	if made := threads.Count() - before; made > waiters/2 {
 		t.Errorf("%d waiters took %d threads", waiters, made)

@@ -24,8 +24,8 @@ func TestStress(t *testing.T) {
 	defer cancel()
 	rounds, errs := scenario.Stress(ctx, loadCUDA(t), [2]cuda.Context{1, 2})
 	expect.NoError(t, errors.Join(errs...))
-	if t.Logf("%d rounds", rounds); rounds == 0 {
-		t.Error("no round was done")
+	if t.Logf("%d rounds", rounds); rounds < scenario.Workers {
+		t.Error("a goroutine did no round")
 	}
 }
 

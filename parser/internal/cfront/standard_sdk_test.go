@@ -23,9 +23,6 @@ func TestStandardHeadersAgainstCompilers(t *testing.T) {
 	for target, compiler := range compilers {
 		for _, prelude := range []string{"", "#define _GNU_SOURCE\n"} {
 			t.Run(string(target)+" "+prelude, func(t *testing.T) {
-				if _, err := exec.LookPath(compiler); err != nil {
-					t.Skip(err)
-				}
 				source := prelude + includeAll(target)
 				cmd := exec.CommandContext(t.Context(), compiler, "-fsyntax-only", "-w", "-xc", "-")
 				cmd.Stdin = strings.NewReader(source + assertions(t, target, source))

@@ -32,7 +32,8 @@ func LoadAdd(cu *cuda.Lib) (cuda.Function, error) {
 const Workers = 64
 
 // Stress has goroutines on two contexts allocate, copy, capture, launch and verify until ctx ends, while they yield and
-// collect garbage. It returns the number of rounds, and what stopped each goroutine that stopped early.
+// collect garbage. Each does one round at least. It returns the number of rounds, and what stopped each goroutine that
+// stopped early.
 func Stress(ctx context.Context, cu *cuda.Lib, contexts [2]cuda.Context) (rounds int64, errs []error) {
 	var done atomic.Int64
 	var kernels [2]cuda.Function
@@ -79,7 +80,7 @@ func (w *worker) run(ctx context.Context, done *atomic.Int64) (err error) {
 	if w.host, err = w.cu.MemHostAlloc(size, 0); err != nil {
 		return err
 	}
-	for round := 0; ctx.Err() == nil; round++ {
+	for round := 0; round == 0 || ctx.Err() == nil; round++ {
 		if err := w.round(round); err != nil {
 			return fmt.Errorf("goroutine %d, round %d: %w", w.id, round, err)
 		}
