@@ -28,7 +28,7 @@ func (b *binder) chooseExtras(extras []Extra) (chosen []Extra) {
 		var missing []string
 		for line := range bytes.Lines(extra.Source) {
 			if needs, ok := strings.CutPrefix(string(line), NeedsDirective); ok {
-				missing = append(missing, slices.DeleteFunc(strings.Fields(needs), func(name string) bool { return b.meets(extra, name) })...)
+				missing = append(missing, b.unmet(extra, strings.Fields(needs))...)
 			}
 		}
 		if extra.Inherited && len(missing) == 0 {
@@ -51,6 +51,20 @@ func (b *binder) chooseExtras(extras []Extra) (chosen []Extra) {
 	return chosen
 }
 
+// unmet returns the C names of the needs that are not met. A file that libraries share leaves a function's prefix out.
+func (b *binder) unmet(extra Extra, needs []string) (missing []string) {
+	for _, name := range needs {
+		declared := func(prefix string) bool { return b.api.Declares(prefix + name) }
+		if i := slices.IndexFunc(b.manifest.Prefixes, declared); i >= 0 && !b.meets(extra, name) {
+			name = b.manifest.Prefixes[i] + name
+		}
+		if !b.meets(extra, name) {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
 // meets reports whether an extra file can use a type, a variable, or a function: in Go's style, and with the header's signature.
 func (b *binder) meets(extra Extra, name string) bool {
 	f := b.byCanonical[name]
@@ -59,7 +73,7 @@ func (b *binder) meets(extra Extra, name string) bool {
 	}
 	overridden := func(section string) bool {
 		pos, stated := b.manifest.Places[section+"."+name]
-		return stated && pos.File == b.manifest.File
+		return stated && (pos.File == b.manifest.File || slices.Contains(b.manifest.Use, pos.File))
 	}
 	if extra.Inherited && (overridden("roles") || overridden("names") || f.raw.Status.IsNone()) {
 		return false

@@ -15,6 +15,8 @@ type Manifest struct {
 
 	// Library names a built-in library whose settings fill in what this manifest leaves out.
 	Library string
+	// Use names shared files of settings (*.toml) and of Go (*.go.in): paths relative to File's folder, or "symgen:NAME".
+	Use     []string
 	Package string
 	Title   string
 	// Output, Table, Snapshot and Pairs are paths relative to File's folder.

@@ -24,7 +24,11 @@ type builtin struct {
 	snapshot func() *model.Snapshot
 }
 
-const snapshotName = "api.json"
+const (
+	snapshotName = "api.json"
+	// builtinPrefix stands before an embedded file's name in a message.
+	builtinPrefix = "<built-in>/"
+)
 
 func embedded(file string) []byte {
 	data, err := fs.ReadFile(tables.FS, file)
@@ -36,7 +40,7 @@ func embedded(file string) []byte {
 
 func readEmbedded[T any](file string, read func(name string, data []byte) (T, model.Diagnostics)) func() T {
 	return sync.OnceValue(func() T {
-		value, diagnostics := read("<built-in>/"+file, embedded(file))
+		value, diagnostics := read(builtinPrefix+file, embedded(file))
 		if diagnostics.Failed() {
 			panic(diagnostics.String())
 		}
@@ -52,10 +56,18 @@ var builtins = sync.OnceValue(func() []*builtin {
 	var all []*builtin
 	for _, file := range snapshots {
 		name := path.Dir(file)
-		all = append(all, &builtin{name, readEmbedded(name+"/"+manifestName, manifest.Parse), readEmbedded(file, model.ReadSnapshot)})
+		all = append(all, &builtin{name, readEmbedded(name+"/"+manifestName, parseBuiltin), readEmbedded(file, model.ReadSnapshot)})
 	}
 	return all
 })
+
+func parseBuiltin(name string, data []byte) (*model.Manifest, model.Diagnostics) {
+	m, diags := manifest.Parse(name, data)
+	if m == nil {
+		return nil, diags
+	}
+	return withUsed(m)
+}
 
 // Libraries returns the names of the built-in libraries.
 func Libraries() []string {
@@ -91,10 +103,15 @@ func (lib *builtin) declares(name string) bool { return lib.snapshot().APIs[0].D
 
 func (lib *builtin) extras() []bind.Extra {
 	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)
+	for _, name := range lib.manifest().Use {
+		if file, _ := sharedFile(name); strings.HasSuffix(file, extraSuffix) {
+			files = append(files, file)
+		}
+	}
 	var extras []bind.Extra
 	// Its examples import the checked-in package, so they have no place in a user's.
 	for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test"+extraSuffix) }) {
-		extras = append(extras, bind.Extra{File: "<built-in>/" + file, Source: embedded(file), Inherited: true})
+		extras = append(extras, bind.Extra{File: builtinPrefix + file, Source: embedded(file), Inherited: true})
 	}
 	return extras
 }

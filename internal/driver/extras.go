@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,26 +14,52 @@ import (
 
 const extraSuffix = ".go.in"
 
-// extras returns the hand-written files beside the manifest, and those of the built-in library that these do not replace.
+// extras returns the hand-written files: those beside the manifest, those that it uses, and those of the built-in library.
+// Of several with one name, it takes the first.
 func (p *Project) extras() (extras []bind.Extra, diags model.Diagnostics) {
+	var names []string
 	if p.Manifest.File != "" {
 		dir := filepath.Dir(p.Manifest.File)
 		files, err := os.ReadDir(dir)
 		diags = fileError(dir, err)
 		for _, file := range files {
-			if path := filepath.Join(dir, file.Name()); strings.HasSuffix(path, extraSuffix) && file.Type().IsRegular() {
-				source, err := os.ReadFile(path)
-				diags = append(diags, fileError(path, err)...)
-				extras = append(extras, bind.Extra{File: path, Source: bytes.TrimPrefix(source, []byte("\ufeff"))})
+			if file.Type().IsRegular() {
+				names = append(names, filepath.Join(dir, file.Name()))
 			}
+		}
+	}
+	add := func(extra bind.Extra) {
+		if !slices.ContainsFunc(extras, func(first bind.Extra) bool { return filepath.Base(first.File) == filepath.Base(extra.File) }) {
+			extras = append(extras, extra)
+		}
+	}
+	for _, name := range append(names, p.Manifest.Use...) {
+		if !strings.HasSuffix(name, extraSuffix) {
+			continue
+		}
+		if extra, err := readExtra(name); err == nil {
+			add(extra)
+		} else {
+			diags = append(diags, fileError(name, err)...)
 		}
 	}
 	if p.lib != nil {
 		for _, extra := range p.lib.extras() {
-			if !slices.ContainsFunc(extras, func(own bind.Extra) bool { return filepath.Base(own.File) == filepath.Base(extra.File) }) {
-				extras = append(extras, extra)
-			}
+			add(extra)
 		}
 	}
 	return extras, diags
+}
+
+// readExtra reads a path, or a file of symgen's own that a manifest uses.
+func readExtra(name string) (bind.Extra, error) {
+	if file, shared := sharedFile(name); shared {
+		return bind.Extra{File: builtinPrefix + file, Source: embedded(file)}, nil
+	}
+	// Opening a pipe would block.
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return bind.Extra{}, errors.New("it is not a regular file")
+	}
+	source, err := os.ReadFile(name)
+	return bind.Extra{File: name, Source: bytes.TrimPrefix(source, []byte("\ufeff"))}, err
 }

@@ -51,6 +51,23 @@ func Open(path string, opts Options) (*Project, model.Diagnostics) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, manifestName)
 	}
+	m, diags := readManifest(path)
+	if diags.Failed() {
+		return nil, diags
+	}
+	if err := CheckLibrary(m.Library); err != nil {
+		diags.Errorf(model.CodeManifest, m.Place("library"), "%v", err)
+	}
+	m, more := withUsed(m)
+	if diags = append(diags, more...); diags.Failed() {
+		return nil, diags
+	}
+	m.Output = cmp.Or(m.Output, filepath.Dir(path))
+	return New(m, opts), diags
+}
+
+// readManifest parses a file, and makes its paths ready to open.
+func readManifest(path string) (*model.Manifest, model.Diagnostics) {
 	m, diags := manifest.ParseFile(path)
 	if diags.Failed() {
 		return nil, diags
@@ -58,6 +75,11 @@ func Open(path string, opts Options) (*Project, model.Diagnostics) {
 	dir := filepath.Dir(path)
 	for _, path := range []*string{&m.Output, &m.Table, &m.Snapshot, &m.Pairs} {
 		*path = relativeTo(dir, *path)
+	}
+	for i, name := range m.Use {
+		if _, shared := sharedFile(name); !shared {
+			m.Use[i] = relativeTo(dir, name)
+		}
 	}
 	for i, folder := range m.Header.Include {
 		m.Header.Include[i] = relativeTo(dir, folder)
@@ -67,12 +89,7 @@ func Open(path string, opts Options) (*Project, model.Diagnostics) {
 			m.Header.Files[i] = relativeTo(dir, name)
 		}
 	}
-	if err := CheckLibrary(m.Library); err != nil {
-		diags.Errorf(model.CodeManifest, m.Place("library"), "%v", err)
-		return nil, diags
-	}
-	m.Output = cmp.Or(m.Output, dir)
-	return New(m, opts), diags
+	return m, diags
 }
 
 func relativeTo(dir, path string) string {

@@ -66,6 +66,9 @@ var (
 		return strings.Count(s, "{name}") == 1 && strings.Count(s, "{version}") == 1 &&
 			model.IsIdentifier(strings.NewReplacer("{name}", "x", "{version}", "x").Replace(s))
 	})
+	usedFile = must("the name of a *.toml or a *.go.in file", func(s string) bool {
+		return isLine(s) && (strings.HasSuffix(s, ".toml") || strings.HasSuffix(s, ".go.in"))
+	})
 	searchFolder = must("an absolute path, or one that starts with its only $VARIABLE", func(s string) bool {
 		return isLine(s) && (absolutePath.MatchString(s) || leadingVariable.MatchString(s)) && !strings.Contains(s[1:], "$")
 	})

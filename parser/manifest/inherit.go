@@ -104,7 +104,7 @@ func inheritedPlaces(m, base *model.Manifest) map[string]model.Pos {
 	places := make(map[string]model.Pos, len(base.Places))
 	for key, pos := range base.Places {
 		switch key {
-		case "library", "package", "output", "table", "snapshot", "pairs":
+		case "library", "use", "package", "output", "table", "snapshot", "pairs":
 		default:
 			key = shift(key, "patterns.", len(m.Patterns))
 			places[shift(key, "tables.macros.", len(m.Tables.Dialects))] = pos

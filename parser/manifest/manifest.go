@@ -52,7 +52,7 @@ func Parse(name string, data []byte) (*model.Manifest, model.Diagnostics) {
 
 func readManifest(v value, m *model.Manifest) {
 	roles := roleReader{}
-	if v.byKey["library"] == nil {
+	if v.byKey["library"] == nil && v.byKey["use"] == nil {
 		roles.sets = []string{}
 		if sets := v.byKey["attributes"]; sets != nil {
 			roles.sets = slices.AppendSeq(roles.sets, maps.Keys(sets.byKey))
@@ -61,6 +61,7 @@ func readManifest(v value, m *model.Manifest) {
 	}
 	v.read(keys{
 		"library":          text(&m.Library, line),
+		"use":              list(&m.Use, usedFile),
 		"package":          text(&m.Package, packageName),
 		"title":            text(&m.Title, line),
 		"output":           text(&m.Output, line),
@@ -184,7 +185,7 @@ func readAttributeSet(v value) (set model.AttributeSet) {
 }
 
 type roleReader struct {
-	// sets are the names of the attribute sets, sorted; nil if a built-in library may supply more.
+	// sets are the names of the attribute sets, sorted; nil if a built-in library or a used file may supply more.
 	sets []string
 }
 
