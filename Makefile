@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help generate test lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
+.PHONY: help generate golden test lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
 
 # The packages whose tests call C, and so run on each back end.
 CALLERS := ./ffi/... ./channel/... ./internal/tests/...
@@ -13,6 +13,9 @@ help: ## list the targets
 
 generate: ## write generated/ from tables/
 	go run ./cmd/symgen
+
+golden: ## write the expected outputs in testdata/golden again
+	go test -count=1 -p=1 -run TestGolden ./bind ./emit -update
 
 test: ## test on both back ends; needs Go and a C compiler
 	CGO_ENABLED=1 go test ./...

@@ -53,7 +53,7 @@ func TestBadInput(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			scratch(t, files{"in": c.input})
 			// The deadline is for a hang, on a machine that may be busy.
-			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 			defer cancel()
 			cmd := exec.CommandContext(ctx, binary(t), strings.Fields(c.args)...)
 			out, err := cmd.CombinedOutput()

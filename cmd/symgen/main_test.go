@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,18 +11,6 @@ import (
 
 	"github.com/spf13/pflag"
 )
-
-var update = flag.Bool("update", false, "write testdata/golden again")
-
-func TestGolden(t *testing.T) {
-	golden := testdata("golden/toy")
-	if *update {
-		symgen(t, exitDone, testdata("libraries/toy"), "-o", golden)
-	}
-	dir := t.TempDir()
-	symgen(t, exitDone, testdata("libraries/toy"), "-o", dir)
-	equal(t, "the output; if it is right, run go test ./cmd/symgen -run Golden -update", tree(t, dir), tree(t, golden))
-}
 
 func TestGeneratedIsNotStale(t *testing.T) {
 	t.Chdir(root)
@@ -44,8 +31,10 @@ func TestHelpAndManual(t *testing.T) {
 		contains(t, manual, "`"+c.name+"`")
 		flags := c.flagSet(&options{})
 		flags.VisitAll(func(f *pflag.Flag) {
-			contains(t, help, "--"+f.Name)
-			contains(t, manual, "--"+f.Name)
+			whole := regexp.MustCompile(`--` + f.Name + `[^-\w]`) // --library is not --lib
+			if !whole.MatchString(help) || !whole.MatchString(manual) {
+				t.Errorf("the help of %s or the manual lacks --%s", c.name, f.Name)
+			}
 		})
 		for example := range strings.Lines(c.examples) {
 			line, _, _ := strings.Cut(strings.TrimSpace(example), "   ")

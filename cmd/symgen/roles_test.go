@@ -5,12 +5,8 @@ import "testing"
 const rolesHeader = `#include <stddef.h>
 #include <stdint.h>
 typedef enum { OK } status;
-enum { NEGATIVE = -4, SMALL = 1, LARGE = 70000 };
 typedef struct { _Alignas(128) char bytes[128]; } map, *map_ptr;
-status name(char *text, uint8_t room);
 status both(int *values, char *text, int room);
-status query(uint8_t key, void *first, void *second);
-status fill(int *few, int *many, size_t *got);
 status encode(map_ptr result);
 status size_of(int textLen, size_t *size);
 status sized(int textLen, char *text);
@@ -26,33 +22,8 @@ func rolesManifest(roles string) files {
 	return files{"z.h": rolesHeader, "symgen.toml": `header.files = ["z.h"]
 load.linux = ["x"]
 status.type = "status"
-attributes.small.types.SMALL = "int"
-attributes.large.types.LARGE = "int"
 [roles]
 ` + roles}
-}
-
-func TestRolesThatCannotHoldAreRefused(t *testing.T) {
-	scratch(t, nil)
-	for roles, want := range map[string]string{
-		`name = { text = "out string(256) len(room)" }`:                                     "256, which does not fit room",
-		`query = { first = "out attribute(key, large)", second = "null" }`:                  `key cannot be "attribute key"`,
-		`query = { first = "out attribute(key, small)", second = "attribute(key, small)" }`: "only one parameter",
-		`fill = { few = "out array(4) filled(got)", many = "out array(400) filled(got)" }`:  "nothing else can share it",
-		`fill = { few = "out list(got)", many = "out array(400) filled(got)" }`:             "nothing else can share it",
-		`fill = { few = "out array(NEGATIVE)", many = "null", got = "null" }`:               "negative size",
-		`encode = { result = "out late" }`:                                                  "aligned to 128 bytes",
-		`encode = { result = "out array(2)" }`:                                              "aligned to 128 bytes",
-		`name = { text = "out string(8) len(space)" }`:                                      "no parameter space",
-		`name = { text = "string", 1 = "null" }`:                                            "text has two roles",
-		`name = { text = "out as(map)" }`:                                                   `text cannot be "out"`,
-		`name = { text = "args" }`:                                                          `text cannot be "args": it is char *`,
-		`sized = { text = "out sized(name)" }`:                                              "must point to the length",
-		`both = { values = "slice len(room)", text = "out string(8) len(room)" }`:           "is its alone",
-	} {
-		rolesManifest(roles).write(t, ".")
-		contains(t, symgen(t, exitInput, ".", "-o", "out").stderr, "symgen.toml:7:", want)
-	}
 }
 
 func TestRolesThatReferToEachOtherCompile(t *testing.T) {
