@@ -43,7 +43,8 @@ func (c *Callback) Release() {
 // never unwinds through C: the callback returns a failure there, and handler runs on a new goroutine. With no handler,
 // or a nil one, the program ends as for any panic that nothing recovers.
 //
-// A callback that lives only during a call is different: its panic goes on in the caller when C has returned.
+// A callback that lives only during a call is different: its panic goes on in the caller when C has returned, with
+// the same value. If nothing recovers it, the callback's own stack is printed too.
 func SetPanicHandler(handler func(value any, stack []byte)) {
 	if handler == nil {
 		closure.PanicHandler.Store(nil)

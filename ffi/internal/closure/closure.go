@@ -4,6 +4,7 @@ package closure
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -37,7 +38,17 @@ type Closure struct {
 
 	// These keep the first error and the first panic of a closure that lives during a call, for its caller.
 	err      atomic.Pointer[error]
-	panicked atomic.Pointer[any]
+	panicked atomic.Pointer[caught]
+}
+
+// caught is a panic that was stopped before it reached C.
+type caught struct {
+	value any
+	stack []byte
+}
+
+func (p caught) String() string {
+	return fmt.Sprintf("in a callback from C: %v\n\n%s", p.value, p.stack)
 }
 
 var alive struct {
@@ -84,8 +95,10 @@ func (c *Closure) Release() {
 
 // Outcome resumes the panic of a closure that lived during a call, or returns the error that it reported.
 func (c *Closure) Outcome() error {
-	if value := c.panicked.Load(); value != nil {
-		panic(*value)
+	if p := c.panicked.Load(); p != nil {
+		// recover gives the later of two panics, which is the callback's own value. A crash prints both.
+		defer panic(p.value)
+		panic(p)
 	}
 	if err := c.err.Load(); err != nil {
 		return *err
@@ -109,28 +122,32 @@ func run(id uintptr, call *Call) (result uintptr) {
 	if c.lifetime == Once {
 		c.Release()
 	}
+	returned := false
 	defer func() {
 		if value := recover(); value != nil {
 			result = c.failure
-			c.divert(value)
+			c.divert(caught{value, debug.Stack()})
+		} else if !returned {
+			// runtime.Goexit abandons C's frames, with their locks and contexts. The thread must end with the goroutine.
+			runtime.LockOSThread()
 		}
 	}()
 	call.closure = c
-	return c.fn(call)
+	result, returned = c.fn(call), true
+	return result
 }
 
 // divert takes a panic elsewhere, since it must not unwind through C's frames.
-func (c *Closure) divert(value any) {
+func (c *Closure) divert(p caught) {
 	if c.lifetime == DuringCall {
-		c.panicked.CompareAndSwap(nil, &value)
+		c.panicked.CompareAndSwap(nil, &p)
 		return
 	}
-	stack := debug.Stack()
 	go func() {
 		if handler := PanicHandler.Load(); handler != nil {
-			(*handler)(value, stack)
+			(*handler)(p.value, p.stack)
 			return
 		}
-		panic(fmt.Sprintf("in a callback from C: %v\n\n%s", value, stack))
+		panic(p)
 	}()
 }
