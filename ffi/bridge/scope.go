@@ -2,30 +2,54 @@ package bridge
 
 import (
 	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/ffi/internal/dl"
 	"github.com/symgen/symgen/ffi/internal/scoped"
 )
 
 // Scope is the work of a ThreadHook as two C functions. They can share a call's crossing into C, where the hook would make
 // two more.
 type Scope struct {
-	lib   *library
-	calls scoped.Scope
+	lib *library
+	// calls is nil until the hook knows them.
+	calls atomic.Pointer[scoped.Scope]
 }
 
 // Scope returns the Scope of enter(argument) and leave(NULL), or nil if the library or the platform has none.
 func (h *Handle) Scope(enter Index, argument uintptr, leave Index) *Scope {
-	calls := scoped.Scope{Enter: h.lib.resolve(enter), Argument: argument, Leave: h.lib.resolve(leave)}
-	if !scoped.Supported || calls.Enter == 0 || calls.Leave == 0 {
+	enterFn, leaveFn := h.lib.resolve(enter), h.lib.resolve(leave)
+	if !scoped.Supported || enterFn == 0 || leaveFn == 0 {
 		return nil
 	}
-	return &Scope{h.lib, calls}
+	s := &Scope{lib: h.lib}
+	s.calls.Store(scopeCalls(enterFn, argument, leaveFn))
+	return s
+}
+
+// stranded does for a Scope what ThreadHook.After does for a thread that cannot be restored. C calls it, because the
+// goroutine may be on another thread once C has returned.
+var stranded struct {
+	once  sync.Once
+	entry uintptr
+}
+
+func scopeCalls(enter, argument, leave uintptr) *scoped.Scope {
+	stranded.once.Do(func() {
+		stranded.entry = dl.NewCallback(func() uintptr {
+			runtime.LockOSThread()
+			return 0
+		})
+	})
+	return &scoped.Scope{Enter: enter, Argument: argument, Leave: leave, Stranded: stranded.entry}
 }
 
 // scopeOf returns the Scope that can stand in for all of hooks, or nil.
 func scopeOf(hooks ...ffi.Hook) *Scope {
-	if len(hooks) != 1 {
+	if len(hooks) != 1 || !scoped.Supported {
 		return nil
 	}
 	switch hook := hooks[0].(type) {
@@ -44,18 +68,22 @@ type NarrowStatus interface {
 }
 
 // CallWords is [Handle.Call] for a function of integers and pointers. enter calls it with those same words.
-func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(fn uintptr) uint32) error {
-	if fn := h.scoped(i, len(words)); fn != 0 {
-		runtime.LockOSThread()
-		entered, status, left := h.scope.call(fn, words)
-		var err error
-		if S(status) != 0 {
+func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(fn uintptr) uint32) (err error) {
+	if calls := h.scopeFor(i); calls != nil {
+		frame := scoped.Frame{Scope: calls, Fn: h.lib.addresses[i].Load(), Words: unsafe.SliceData(words), Count: len(words)}
+		// A crossing stays on its thread by itself. Only the text of a failure may need the thread for longer.
+		hold := h.lib.spec.Status.Detail != ""
+		if hold {
+			runtime.LockOSThread()
+		}
+		status := scoped.Call(&frame)
+		if S(status) != 0 && status != scoped.NotEntered {
 			err = h.Failure(i, int64(S(status)))
 		}
-		if left { // As in ThreadHook.After.
+		if hold {
 			runtime.UnlockOSThread()
 		}
-		if entered {
+		if status != scoped.NotEntered {
 			return err
 		}
 		// The hook itself knows how to report why.
@@ -63,23 +91,12 @@ func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(f
 	return h.Call(i, func(fn uintptr) int64 { return int64(S(enter(fn))) })
 }
 
-// scoped returns a function's address if the handle's Scope can serve a call of it, and else 0.
-func (h *Handle) scoped(i Index, words int) uintptr {
-	if h.scope == nil || words > scoped.MaxWords || h.lib.spec.Symbols[i].ThreadState ||
-		h.lib.closed.Load() || h.scope.lib.closed.Load() {
-		return 0
+// scopeFor returns what goes around a call of a function, if the handle's Scope supports that, and else nil. The first
+// call of an optional function takes the hook's way, which finds its address.
+func (h *Handle) scopeFor(i Index) *scoped.Scope {
+	s, lib := h.scope, h.lib
+	if s == nil || lib.addresses[i].Load() == 0 || lib.spec.Symbols[i].ThreadState || lib.closed.Load() || s.lib.closed.Load() {
+		return nil
 	}
-	return h.lib.resolve(i)
-}
-
-// call calls fn if it can enter the scope. left says that the thread is as it was.
-func (s *Scope) call(fn uintptr, words []uintptr) (entered bool, status uint32, left bool) {
-	scratch := NewScratch()
-	frame := &scratch.scoped
-	frame.Scope, frame.Fn, frame.Status, frame.Left = s.calls, fn, 0, 0
-	copy(frame.Words[:], words)
-	scoped.Call(frame)
-	entered, status, left = frame.Entered == 0, frame.Status, frame.Left == 0
-	scratch.Free()
-	return entered, status, left
+	return s.calls.Load()
 }

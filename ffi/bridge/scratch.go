@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
-	"github.com/symgen/symgen/ffi/internal/scoped"
 )
 
 const (
@@ -25,8 +24,6 @@ type Scratch struct {
 	used  int
 	// full keeps alive the blocks that this call has outgrown.
 	full [][]byte
-	// scoped is the frame of a call in a Scope.
-	scoped scoped.Frame
 }
 
 // take returns zeroed memory. align is a power of two.

@@ -3,7 +3,7 @@
 package scoped
 
 import (
-	"unsafe"
+	_ "unsafe" // for go:linkname
 
 	_ "github.com/ebitengine/purego" // starts threads as C needs them, with or without cgo
 )
@@ -13,7 +13,7 @@ var entry uintptr
 
 //go:linkname cgocall runtime.cgocall
 //go:noescape
-func cgocall(fn uintptr, frame unsafe.Pointer) int32
+func cgocall(fn uintptr, frame *Frame) int32
 
-// Call makes a frame's three calls.
-func Call(frame *Frame) { cgocall(entry, unsafe.Pointer(frame)) }
+// Call makes a frame's three calls, and returns the low 32 bits of its function's result, or [NotEntered].
+func Call(frame *Frame) uint32 { return uint32(cgocall(entry, frame)) }

@@ -3,9 +3,6 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-#define WORD(n) (Frame_Words+8*n)
-#define SPILL_TWO(n) MOVUPS WORD(n)(BX), X0; MOVUPS X0, (8*n-48)(SP)
-
 GLOBL ·entry(SB), NOPTR|RODATA, $8
 DATA ·entry(SB)/8, $enter<>(SB)
 
@@ -14,38 +11,68 @@ TEXT enter<>(SB), NOSPLIT|NOFRAME, $0
 	PUSHQ BP
 	MOVQ  SP, BP
 	PUSHQ BX
-	SUBQ  $88, SP // ten words, and one that keeps the stack aligned
-	MOVQ  DI, BX
+	PUSHQ R12
+	MOVQ  Frame_Scope(DI), BX
+	MOVQ  Frame_Fn(DI), R12
 
-	MOVQ  (Frame_Scope+Scope_Argument)(BX), DI
-	MOVQ  (Frame_Scope+Scope_Enter)(BX), AX
+	// The words wait on C's stack. With the first six taken off, the rest are where C wants them.
+	MOVQ  Frame_Words(DI), SI
+	MOVQ  Frame_Count(DI), CX
+	LEAQ  48(CX*8), AX
+	SUBQ  AX, SP
+	ANDQ  $~15, SP
+	TESTQ CX, CX
+	JZ    begin
+
+copy:
+	MOVQ -8(SI)(CX*8), AX
+	MOVQ AX, -8(SP)(CX*8)
+	DECQ CX
+	JNZ  copy
+
+begin:
+	MOVQ  Scope_Argument(BX), DI
+	MOVQ  Scope_Enter(BX), AX
 	CALL  AX
-	MOVL  AX, Frame_Entered(BX)
 	TESTL AX, AX
-	JNZ   done
+	JNZ   refused
 
-	MOVQ WORD(0)(BX), DI
-	MOVQ WORD(1)(BX), SI
-	MOVQ WORD(2)(BX), DX
-	MOVQ WORD(3)(BX), CX
-	MOVQ WORD(4)(BX), R8
-	MOVQ WORD(5)(BX), R9
-	SPILL_TWO(6)
-	SPILL_TWO(8)
-	SPILL_TWO(10)
-	SPILL_TWO(12)
-	SPILL_TWO(14)
-	MOVQ Frame_Fn(BX), AX
-	CALL AX
-	MOVL AX, Frame_Status(BX)
+	MOVQ 0(SP), DI
+	MOVQ 8(SP), SI
+	MOVQ 16(SP), DX
+	MOVQ 24(SP), CX
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R9
+	ADDQ $48, SP
+	CALL R12
+	MOVL AX, R12
+	CMPL AX, $const_NotEntered
+	JEQ  ambiguous
 
-	XORL DI, DI
-	MOVQ (Frame_Scope+Scope_Leave)(BX), AX
-	CALL AX
-	MOVL AX, Frame_Left(BX)
+leave:
+	XORL  DI, DI
+	MOVQ  Scope_Leave(BX), AX
+	CALL  AX
+	TESTL AX, AX
+	JNZ   stranded
 
 done:
-	LEAQ -8(BP), SP
+	MOVL R12, AX
+	LEAQ -16(BP), SP
+	POPQ R12
 	POPQ BX
 	POPQ BP
 	RET
+
+refused:
+	MOVL $const_NotEntered, R12
+	JMP  done
+
+ambiguous:
+	INCL R12
+	JMP  leave
+
+stranded:
+	MOVQ Scope_Stranded(BX), AX
+	CALL AX
+	JMP  done

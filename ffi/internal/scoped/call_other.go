@@ -3,4 +3,4 @@
 package scoped
 
 // Call is never reached in this build: it is not [Supported], or no library loads.
-func Call(*Frame) { panic("scoped: this build has no such calls") }
+func Call(*Frame) uint32 { panic("scoped: this build has no such calls") }

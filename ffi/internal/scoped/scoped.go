@@ -6,21 +6,23 @@ import "runtime"
 // Supported says that this platform has [Call].
 const Supported = runtime.GOOS == "linux" && (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64")
 
-// MaxWords is the most arguments that a call can have.
-const MaxWords = 16
+// NotEntered is the result of a call whose Enter failed, so that nothing else was called. It is no library's status. To
+// keep it unambiguous all the same, a function that returns it is reported to have returned the next number.
+const NotEntered = 0x6b1d5ca2
 
 // Scope is a pair of C functions that go around a call: Enter(Argument) before it, and Leave(0) after. Each returns a
 // 32-bit status, in which 0 is success.
 type Scope struct {
 	Enter, Argument, Leave uintptr
+	// Stranded is called on the same thread if Leave fails.
+	Stranded uintptr
 }
 
-// Frame is a call of integers and pointers inside a Scope. It is used after C is entered, so it must be on the heap.
+// Frame is a call of integers and pointers inside a Scope. It and its words may be on the goroutine's stack, which a
+// callback can move: they are read before C is entered, and never again. The Scope must be on the heap.
 type Frame struct {
-	Scope Scope
+	Scope *Scope
 	Fn    uintptr
-	// Words are all passed. C ignores those beyond its parameters.
-	Words [MaxWords]uintptr
-	// Entered, Status and Left receive the three results. Unless Entered is 0, nothing else has been called.
-	Entered, Status, Left uint32
+	Words *uintptr
+	Count int
 }
