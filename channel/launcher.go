@@ -14,22 +14,24 @@ type launcher struct {
 	rank, count, localRank, localCount string
 	// job has those that are the same on all ranks, and tell jobs apart.
 	job []string
+	// others show that this launcher or a relative has started the process, where it sets no rank.
+	others []string
 }
 
 var (
 	// torchrun's restart count is left out: its nodes can disagree on it.
 	torchrun = launcher{
 		name: "torchrun", rank: "RANK", count: "WORLD_SIZE", localRank: "LOCAL_RANK", localCount: "LOCAL_WORLD_SIZE",
-		job: []string{"MASTER_ADDR", "MASTER_PORT", "TORCHELASTIC_RUN_ID"},
+		job: []string{"MASTER_ADDR", "MASTER_PORT", "TORCHELASTIC_RUN_ID"}, others: []string{"TORCHELASTIC_RUN_ID"},
 	}
 	openMPI = launcher{
 		name: "Open MPI", rank: "OMPI_COMM_WORLD_RANK", count: "OMPI_COMM_WORLD_SIZE",
 		localRank: "OMPI_COMM_WORLD_LOCAL_RANK", localCount: "OMPI_COMM_WORLD_LOCAL_SIZE",
-		job: []string{"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"},
+		job: []string{"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}, others: []string{"PMIX_RANK"},
 	}
 	mpich = launcher{
 		name: "MPICH", rank: "PMI_RANK", count: "PMI_SIZE", localRank: "MPI_LOCALRANKID", localCount: "MPI_LOCALNRANKS",
-		job: []string{"SLURM_JOB_ID", "PBS_JOBID"},
+		job: []string{"SLURM_JOB_ID", "PBS_JOBID"}, others: []string{"PMI_ID", "PMI_PORT", "PMI_FD"},
 	}
 	// sbatch sets SLURM_PROCID and SLURM_NTASKS for a script that runs once. Only srun sets the step's count.
 	slurm = launcher{
@@ -47,20 +49,30 @@ func findLauncher() *launcher {
 		return &torchrun
 	case isSet(openMPI.rank):
 		return &openMPI
-	case isSet(mpich.rank) && isSet(mpich.localRank): // srun can set the first too.
+	case isSet(mpich.localRank): // srun can set PMI_RANK too.
 		return &mpich
 	case isSet(torchrun.rank) && isSet(torchrun.count):
 		return &torchrun
 	case isSet(slurm.count):
 		return &slurm
 	}
-	// Half a pair is a mistake to report: else each rank would quietly run alone.
+	// A launcher that tells no rank or no count is a mistake to report: else each rank would quietly run alone.
 	for _, l := range []*launcher{&openMPI, &mpich, &torchrun} {
-		if isSet(l.rank) || isSet(l.count) {
+		if l.witness() != "" {
 			return l
 		}
 	}
 	return nil
+}
+
+// witness returns a variable of the launcher's that is set, or "".
+func (l *launcher) witness() string {
+	for _, variable := range append([]string{l.rank, l.count, l.localRank, l.localCount}, l.others...) {
+		if isSet(variable) {
+			return variable
+		}
+	}
+	return ""
 }
 
 func isSet(variable string) bool {
@@ -105,7 +117,7 @@ func (l *launcher) place() (p place, err error) {
 func (l *launcher) number(variable string, least int) (int, error) {
 	text, set := os.LookupEnv(variable)
 	if !set {
-		return 0, fmt.Errorf("channel: %s is not set, though other variables of %s are", variable, l.name)
+		return 0, fmt.Errorf("channel: %s is not set, though %s is, as under %s", variable, l.witness(), l.name)
 	}
 	n, err := strconv.ParseInt(text, 10, 32)
 	if err != nil || int(n) < least {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/symgen/symgen/ffi"
@@ -15,6 +14,12 @@ import (
 
 // abortPatience is how long Open outlasts its context, for NCCL to abort.
 const abortPatience = 2 * time.Second
+
+// An ID starts with 8 bytes by which the ranks' sockets know each other. Under NCCL_COMM_ID, an NCCL before
+// firstWithFixedMagic draws them at random on each rank, and so no rank would be let in.
+const magic = "symgenID"
+
+var firstWithFixedMagic = ffi.Version{Major: 2, Minor: 22}
 
 // Open returns a communicator of all the provider's ranks, each of which must call it. The communicator is a blocking
 // one: no collective, group or split on it returns [nccl.InProgress]. The package's overview has its teardown.
@@ -40,10 +45,14 @@ func Open(ctx context.Context, nc *nccl.Lib, p Provider) (comm nccl.Comm, err er
 	if err := checkRank(j.rank, j.count); err != nil {
 		return 0, err
 	}
-	if _, direct := os.LookupEnv(commIDVariable); direct || j.rank == 0 {
+	_, direct := os.LookupEnv(commIDVariable)
+	if direct || j.rank == 0 {
 		if j.id, err = nc.GetUniqueId(); err != nil {
 			return 0, fmt.Errorf("channel: %w", err)
 		}
+	}
+	if direct && nc.Info().Version.Compare(firstWithFixedMagic) < 0 {
+		copy(j.id.Internal[:], magic)
 	}
 	if err := p.ExchangeID(ctx, j.id.Internal[:]); err != nil {
 		return 0, err
@@ -99,17 +108,17 @@ func (j joiner) run(ctx context.Context) (nccl.Comm, error) {
 func (j joiner) join(ctx context.Context) (nccl.Comm, error) {
 	if j.count == 1 {
 		comm, err := j.nc.CommInitRankConfig(1, j.id, 0, config(true))
-		if err = j.settle(ctx, comm, err); err != nil {
+		if err = settle(ctx, j.nc, comm, err); err != nil {
 			return 0, errors.Join(err, j.abort(comm))
 		}
 		return comm, nil
 	}
 	parent, err := j.nc.CommInitRankConfig(j.count, j.id, j.rank, config(false))
-	if err = j.settle(ctx, parent, err); err != nil {
+	if err = settle(ctx, j.nc, parent, err); err != nil {
 		return 0, errors.Join(j.explain(err), j.abort(parent))
 	}
 	child, err := j.nc.CommSplit(parent, 0, j.rank, config(true))
-	if err = j.settle(ctx, parent, err); err != nil {
+	if err = settle(ctx, j.nc, parent, err); err != nil {
 		// Aborting the parent ends the split. Only then is it known whether that left a child.
 		err = errors.Join(j.explain(err), j.abort(parent))
 		if child != nil {
@@ -132,18 +141,6 @@ func config(blocking bool) *nccl.Config {
 	return c
 }
 
-// settle waits for the end of a call on comm that returned started. Success does not mean that it has ended.
-func (j joiner) settle(ctx context.Context, comm nccl.Comm, started error) error {
-	if ffi.Failed(started) {
-		return started
-	}
-	if err := poll(ctx, func() error { return state(j.nc, comm) }); err != nil {
-		return err
-	}
-	// NCCL 2.18 retires the call's job only when a group starts.
-	return j.nc.Group(func() error { return nil })
-}
-
 func (j joiner) abort(comm nccl.Comm) error {
 	if comm == 0 {
 		return nil
@@ -161,58 +158,4 @@ func (j joiner) explain(err error) error {
 	}
 	return fmt.Errorf("not all ranks joined in NCCL (one is missing or cannot be reached, or they disagree on the count): %w%s",
 		err, lastWarning(j.nc))
-}
-
-// Wait waits for work on comm. It calls query, which is a stream's or an event's, until that reports the work done:
-//
-//	err := channel.Wait(ctx, nc, comm, func() error { return g.StreamQuery(stream) })
-//
-// It fails if query does, if ctx ends, or if NCCL reports a failure of comm, such as [nccl.RemoteError] for a dead peer.
-// The work may then never end: abort comm.
-//
-// NCCL notices the death of a peer that it reaches over the network. For one that it reaches through a node's memory or
-// NVLink, and for any before NCCL 2.19, only the deadline of ctx ends the wait.
-func Wait(ctx context.Context, nc *nccl.Lib, comm nccl.Comm, query func() error) error {
-	err := poll(ctx, func() error {
-		// The state is read second: work can end because it failed. A non-blocking comm may not even have queued it.
-		progress := query()
-		if err := state(nc, comm); err != nil && (ffi.Failed(err) || progress == nil) {
-			return err
-		}
-		return progress
-	})
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, nccl.RemoteError) || errors.Is(err, nccl.SystemError):
-		return fmt.Errorf("channel: a peer has died or cannot be reached: %w", err)
-	default:
-		return fmt.Errorf("channel: waiting for a collective: %w", err)
-	}
-}
-
-// state returns nil, nccl.InProgress, or the failure of comm.
-func state(nc *nccl.Lib, comm nccl.Comm) error {
-	result, err := nc.CommGetAsyncError(comm)
-	switch {
-	case err != nil || result == nccl.Success:
-		return err
-	case !result.Failed():
-		return result
-	}
-	text := textOf(func() string { return nc.GetErrorString(result) }) + lastWarning(nc)
-	return &ffi.Error{Function: "ncclCommGetAsyncError", Status: result, Text: text}
-}
-
-func lastWarning(nc *nccl.Lib) string {
-	if text := strings.TrimSpace(textOf(func() string { return nc.GetLastError(0) })); text != "" {
-		return "; last error: " + text
-	}
-	return ""
-}
-
-// textOf does without a text that cannot be had. With no status to return, its function panics when a hook refuses it.
-func textOf(get func() string) string {
-	defer func() { _ = recover() }()
-	return get()
 }

@@ -88,7 +88,7 @@ func mpirun(ranks string, command ...string) []string {
 
 // clearLauncher hides the variables of whatever runs the tests.
 func clearLauncher() {
-	prefixes := []string{"RANK=", "WORLD_SIZE=", "LOCAL_", "MASTER_", "TORCHELASTIC_", "OMPI_COMM_", "PMI_", "MPI_LOCAL",
+	prefixes := []string{"RANK=", "WORLD_SIZE=", "LOCAL_", "MASTER_", "TORCHELASTIC_", "OMPI_COMM_", "PMI_", "PMIX_RANK=", "MPI_LOCAL",
 		"SLURM_", "NCCL_COMM_ID=", "SYMGEN_CHANNEL_"}
 	for _, variable := range os.Environ() {
 		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) }) {

@@ -48,7 +48,8 @@ int ncclCommUserRank(comm *c, int *rank) { *rank = c->rank; return SUCCESS; }
 
 int ncclGetUniqueId(unique_id *id) {
   memset(id, 0xff, sizeof *id);
-  id->bytes[0] = getenv("NCCL_COMM_ID") ? 0 : __atomic_add_fetch(&ids, 1, __ATOMIC_SEQ_CST);
+  // Ranks meet by this byte. As before NCCL 2.22, it is new each time, even under NCCL_COMM_ID.
+  id->bytes[0] = __atomic_add_fetch(&ids, 1, __ATOMIC_SEQ_CST);
   return SUCCESS;
 }
 
