@@ -19,6 +19,12 @@ func WithPath(paths ...string) Option {
 	}
 }
 
+// WithReport makes Load call report for each file that it has considered, in order, before it returns. The error is nil
+// for the file that was taken, and else says why not; it wraps [io/fs.ErrNotExist] where a folder has no such file.
+func WithReport(report func(path string, err error)) Option {
+	return func(c *config.Load) { c.Report = report }
+}
+
 // Info describes a loaded library.
 type Info struct {
 	// Path is the library's file.

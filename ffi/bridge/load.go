@@ -1,8 +1,6 @@
 package bridge
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -36,43 +34,28 @@ func Load(spec *Spec, options []ffi.Option) (Handle, error) {
 		return Handle{}, fmt.Errorf("%s: %w: this package was generated for cgo alone, and cgo is off",
 			spec.Package, ffi.ErrNotFound)
 	}
-	var (
-		found *library
-		tried []string
-		unfit error
-	)
-	spec.candidates(givenPaths(spec.Package, options), func(path string) bool {
-		lib, err := open(spec, path)
-		switch {
-		case err == nil:
-			found = lib
-		case errors.Is(err, ffi.ErrVersion) || errors.Is(err, ffi.ErrMissingSymbol):
-			unfit = cmp.Or(unfit, err)
-		default:
-			tried = append(tried, path+": "+strings.TrimPrefix(err.Error(), path+": "))
-		}
-		return found == nil
-	})
-	switch {
-	case found != nil:
-		return newHandle(found, nil, false), nil
-	case unfit != nil:
-		return Handle{}, fmt.Errorf("%s: %w", spec.Package, unfit)
-	default:
-		return Handle{}, fmt.Errorf("%s: %w (%s can say where it is); tried %s",
-			spec.Package, ffi.ErrNotFound, PathVariable(spec.Package), cmp.Or(strings.Join(tried, "; "), "nothing"))
+	if err := dl.Unavailable(); err != nil {
+		return Handle{}, fmt.Errorf("%s: %w: %w", spec.Package, ffi.ErrNotFound, err)
 	}
+	settings := settingsOf(spec.Package, options)
+	found, attempts := findLibrary(spec, settings.Paths)
+	if settings.Report != nil {
+		for _, a := range attempts {
+			settings.Report(a.path, a.err)
+		}
+	}
+	if found == nil {
+		return Handle{}, searchFailure(spec.Package, attempts)
+	}
+	return newHandle(found, nil, false), nil
 }
 
-func open(spec *Spec, path string) (*library, error) {
-	file, err := dl.Open(path, spec.Global)
-	if err != nil {
-		return nil, err
-	}
+// check returns a loaded file as a library, if it is fit for use.
+func check(spec *Spec, file dl.Library, path string) (*library, error) {
 	lib := &library{
 		spec:      spec,
 		file:      file,
-		info:      ffi.Info{Path: cmp.Or(file.Path(), path), Backend: spec.Backend},
+		info:      ffi.Info{Path: path, Backend: spec.Backend},
 		addresses: make([]atomic.Uintptr, len(spec.Symbols)),
 	}
 	// The version goes first: it tells a user more than the symbols that an old library lacks.

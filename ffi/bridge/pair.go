@@ -158,5 +158,6 @@ func (h *TranslatedHook) Before(call ffi.Call) (ffi.HookState, error) {
 
 // SideOptions returns the options for the sides' Load: the joint package's own variable stands in for a missing path.
 func SideOptions(pkg string, options []ffi.Option) []ffi.Option {
-	return []ffi.Option{ffi.WithPath(givenPaths(pkg, options)...)}
+	settings := settingsOf(pkg, options)
+	return []ffi.Option{ffi.WithPath(settings.Paths...), ffi.WithReport(settings.Report)}
 }

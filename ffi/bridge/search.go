@@ -1,95 +1,120 @@
 package bridge
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/ffi/internal/config"
+	"github.com/symgen/symgen/ffi/internal/dl"
+	"github.com/symgen/symgen/ffi/internal/search"
 )
 
 // PathVariable returns the environment variable that says where a package's library is.
 func PathVariable(pkg string) string { return "SYMGEN_" + strings.ToUpper(pkg) + "_PATH" }
 
-// givenPaths returns the paths of the options, or else those of the package's variable.
-func givenPaths(pkg string, options []ffi.Option) []string {
-	var settings config.Load
+// settingsOf sums the options. The package's variable stands in for missing paths.
+func settingsOf(pkg string, options []ffi.Option) (settings config.Load) {
 	for _, option := range options {
 		option(&settings)
 	}
 	if len(settings.Paths) == 0 {
 		ffi.WithPath(filepath.SplitList(os.Getenv(PathVariable(pkg)))...)(&settings)
 	}
-	return settings.Paths
+	return settings
 }
 
-func (s *Spec) files() []string {
+// attempt is a file that a search has considered, and why it was not taken.
+type attempt struct {
+	path string
+	err  error
+}
+
+// searching keeps one search from finding a library that another has loaded only to refuse it.
+var searching sync.Mutex
+
+var (
+	errTriedAlready = errors.New("it has been tried")
+	errOtherName    = errors.New("its name is not that of a supported version")
+)
+
+// findLibrary returns the first fit library, or nil, and every file that it has considered.
+func findLibrary(spec *Spec, paths []string) (found *library, attempts []attempt) {
+	searching.Lock()
+	defer searching.Unlock()
+	s := search.Search{Names: spec.Linux}
 	if runtime.GOOS == "windows" {
-		return s.Windows
+		s.Names = spec.Windows
 	}
-	return s.Linux
-}
-
-// candidates yields what to give the system's loader, in order. It is lazy, since the first one usually loads.
-func (s *Spec) candidates(paths []string, yield func(string) bool) {
-	for _, path := range paths {
-		for _, file := range s.filesAt(path) {
-			if !yield(file) {
-				return
-			}
-		}
-	}
+	candidates := s.In(spec.Folders)
 	if len(paths) > 0 {
-		return
+		candidates = s.At(paths)
 	}
-	for _, file := range s.files() {
-		if !yield(file) {
-			return
-		}
-		for _, pattern := range s.Folders {
-			for _, folder := range expand(pattern) {
-				if !yield(filepath.Join(folder, file)) {
-					return
+	for name, err := range candidates {
+		path := name
+		if err == nil {
+			err = dl.Try(name, spec.Global, func(file dl.Library) (err error) {
+				if path = cmp.Or(file.Path(), name); !filepath.IsAbs(name) && !s.IsNew(path) {
+					return errTriedAlready
 				}
-			}
+				found, err = check(spec, file, path)
+				return err
+			})
 		}
+		if !errors.Is(err, errTriedAlready) {
+			attempts = append(attempts, attempt{path, err})
+		}
+		if err == nil {
+			return found, attempts
+		}
+	}
+	for _, path := range s.OtherVersions() {
+		attempts = append(attempts, attempt{path, errOtherName})
+	}
+	return nil, attempts
+}
+
+// searchFailure returns the error of a search that has taken nothing. A library that loaded and was unfit decides its kind.
+func searchFailure(pkg string, attempts []attempt) error {
+	// What is there says more than what is not.
+	slices.SortStableFunc(attempts, func(a, b attempt) int { return cmp.Compare(a.rank(), b.rank()) })
+	var texts []string
+	for _, a := range attempts {
+		texts = append(texts, a.path+": "+strings.TrimPrefix(a.err.Error(), a.path+": "))
+	}
+	switch {
+	case len(attempts) == 0 || attempts[0].rank() != unfit:
+		return fmt.Errorf("%s: %w (%s can say where it is); tried %s",
+			pkg, ffi.ErrNotFound, PathVariable(pkg), cmp.Or(strings.Join(texts, "; "), "nothing"))
+	case len(attempts) == 1:
+		return fmt.Errorf("%s: %w", pkg, attempts[0].err)
+	default:
+		return fmt.Errorf("%s: %w; also tried %s", pkg, attempts[0].err, strings.Join(texts[1:], "; "))
 	}
 }
 
-// filesAt returns the files that a user means by a path.
-func (s *Spec) filesAt(path string) []string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}
-	}
-	var files []string
-	for _, file := range s.files() {
-		files = append(files, filepath.Join(path, file))
-	}
-	return files
-}
+// The ranks of attempts.
+const (
+	unfit = iota
+	present
+	absent
+)
 
-// expand returns the existing folders that a pattern stands for. An unset variable or a relative path gives none, so
-// the current folder is never searched.
-func expand(pattern string) []string {
-	pattern = filepath.FromSlash(pattern)
-	values := []string{""}
-	if rest, ok := strings.CutPrefix(pattern, "$"); ok {
-		end := strings.IndexRune(rest+string(filepath.Separator), filepath.Separator)
-		values, pattern = filepath.SplitList(os.Getenv(rest[:end])), rest[end:]
+func (a attempt) rank() int {
+	switch {
+	case errors.Is(a.err, ffi.ErrVersion) || errors.Is(a.err, ffi.ErrMissingSymbol):
+		return unfit
+	case errors.Is(a.err, fs.ErrNotExist):
+		return absent
+	default:
+		return present
 	}
-	var folders []string
-	for _, value := range values {
-		// A variable's value is a path, not a pattern.
-		literal := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(value)
-		if (value != "" || len(values) == 1) && filepath.IsAbs(literal+pattern) {
-			matches, _ := filepath.Glob(literal + pattern)
-			folders = append(folders, matches...)
-		}
-	}
-	return folders
 }

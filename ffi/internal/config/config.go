@@ -3,5 +3,6 @@ package config
 
 // Load is the sum of the options given to a Load.
 type Load struct {
-	Paths []string
+	Paths  []string
+	Report func(path string, err error)
 }

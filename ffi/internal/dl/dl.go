@@ -3,7 +3,7 @@ package dl
 
 import "unsafe"
 
-// Library is a loaded library. It is never unloaded, since GPU drivers keep threads running in their code.
+// Library is a loaded library. Once it is accepted it is never unloaded, since GPU drivers keep threads running in their code.
 type Library uintptr
 
 // Pointer returns an address of memory that does not move as a pointer.

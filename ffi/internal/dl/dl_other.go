@@ -4,14 +4,26 @@ package dl
 
 import "errors"
 
-// Open fails on this platform.
-func Open(string, bool) (Library, error) { return 0, errors.ErrUnsupported }
+// Unavailable returns why this program can load no library. Other platforms have failed before they ask.
+func Unavailable() error { return errors.New("this program was built with the tag symgen_off") }
 
-// Symbol finds nothing on this platform.
+// Try fails in this build.
+func Try(string, bool, func(Library) error) error { return Unavailable() }
+
+// Loaded finds nothing in this build.
+func Loaded(string) Library { return 0 }
+
+// ProgramFolders is empty in this build.
+func ProgramFolders() []string { return nil }
+
+// SystemFolders is empty in this build.
+func SystemFolders(func(file string) bool) []string { return nil }
+
+// Symbol finds nothing in this build.
 func (Library) Symbol(string) uintptr { return 0 }
 
-// Path is empty on this platform.
+// Path is empty in this build.
 func (Library) Path() string { return "" }
 
-// NewCallback returns NULL on this platform, where no library could call it.
+// NewCallback returns NULL in this build, where no library could call it.
 func NewCallback(any) uintptr { return 0 }
