@@ -17,9 +17,11 @@ var spec = bridge.Spec{
 	Windows: []string{"nvcuda.dll"},
 	Folders: []string{
 		"/usr/lib/wsl/lib",
+		"@system",
 		"/usr/local/nvidia/lib64",
 		"/usr/local/nvidia/lib",
 		"/run/nvidia/driver/usr/lib/*-linux-gnu",
+		"/run/nvidia/driver/usr/lib64",
 		"/run/opengl-driver/lib",
 		"$CUDA_HOME/compat",
 		"$CUDA_PATH/compat",

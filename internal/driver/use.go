@@ -70,9 +70,20 @@ func refuseOwnKeys(used *model.Manifest) (diags model.Diagnostics) {
 	return diags
 }
 
-// addFolders appends the folders that are new.
+// addFolders adds the folders that are new. Those that stand before the system's search stay before it.
 func addFolders(folders, more []string) []string {
-	return append(slices.Clip(folders), slices.DeleteFunc(slices.Clone(more), func(folder string) bool {
-		return slices.Contains(folders, folder)
-	})...)
+	const system = "@system"
+	end, split := slices.Index(folders, system), slices.Index(more, system)
+	if end < 0 {
+		end = len(folders)
+	}
+	split = max(split, 0)
+	var sum []string
+	seen := map[string]bool{}
+	for _, folder := range slices.Concat(folders[:end], more[:split], folders[end:], more[split:]) {
+		if !seen[folder] {
+			sum, seen[folder] = append(sum, folder), true
+		}
+	}
+	return sum
 }

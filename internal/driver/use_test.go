@@ -103,3 +103,10 @@ func TestFaultsOfUse(t *testing.T) {
 		}
 	}
 }
+
+func TestFoldersKeepTheirSideOfTheSystem(t *testing.T) {
+	got := addFolders([]string{"@program", "/a", "@system", "/b"}, []string{"@program", "/c", "/a", "@system", "/d"})
+	if want := []string{"@program", "/a", "/c", "@system", "/b", "/d"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -69,8 +69,8 @@ var (
 	usedFile = must("the name of a *.toml or a *.go.in file", func(s string) bool {
 		return isLine(s) && (strings.HasSuffix(s, ".toml") || strings.HasSuffix(s, ".go.in"))
 	})
-	searchFolder = must("an absolute path, or one that starts with its only $VARIABLE", func(s string) bool {
-		return isLine(s) && (absolutePath.MatchString(s) || leadingVariable.MatchString(s)) && !strings.Contains(s[1:], "$")
+	searchFolder = must("an absolute path, or one that starts with its only $VARIABLE, or @program or @system", func(s string) bool {
+		return s == "@program" || s == "@system" || isLine(s) && (absolutePath.MatchString(s) || leadingVariable.MatchString(s)) && !strings.Contains(s[1:], "$")
 	})
 	version = must(`a version such as "12.0"`, func(s string) bool {
 		parts := strings.Split(s, ".")
