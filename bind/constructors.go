@@ -116,10 +116,10 @@ func (b *binder) reach(t *model.Type, path []model.Step) (store Store, end *mode
 		}
 		record := b.recordIn(t)
 		members := b.members(record, 0, false)
-		t = members[slices.IndexFunc(members, func(m member) bool { return m.Name == step.Field })].Type
 		if !b.structs[record].hop(step.Field, &store) {
 			return store, nil, false
 		}
+		t = members[slices.IndexFunc(members, func(m member) bool { return m.Name == step.Field })].Type
 	}
 	return store, t, len(path) > 0
 }

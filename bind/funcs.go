@@ -23,42 +23,53 @@ type Func struct {
 
 // function is a bound function while its plan is made.
 type function struct {
-	Binding
+	form
 	raw   *Func
 	roles roleSet
 }
 
 func (b *binder) declareFunctions(bindings []Binding) []*function {
 	names := b.methodNames(bindings)
-	var functions []*function
+	var entries [][]*function
 	for i, binding := range bindings {
-		decl := model.Decl{Name: binding.Entry.Name, Pos: binding.Entry.Pos}
-		if binding.Var == nil {
-			if reason := b.whyUnbindable(binding.Sig); reason != "" {
-				b.omit(decl, reason)
-				continue
+		var forms []*function
+		for _, form := range b.formsOf(binding, b.goName(names[i])) {
+			if f := b.declareSymbol(form); f != nil {
+				forms = append(forms, f)
 			}
 		}
-		name := b.methods.claim(b.goName(names[i]), decl.Name, decl.Pos)
-		symbol := Symbol{Index: indexPrefix + name, Name: decl.Name, Required: !binding.Entry.Optional}
-		symbol.ThreadState = slices.Contains(b.manifest.ThreadState, binding.Canonical)
-		if !slices.Equal(binding.Exports, []string{decl.Name}) {
-			symbol.Exports = binding.Exports
-		}
-		b.symbols = append(b.symbols, symbol)
-		if binding.Var != nil {
-			b.declareVar(binding.Var, name, symbol)
-			continue
-		}
-		f := &function{Binding: binding, roles: b.rolesOf(binding)}
-		var shape *Shape
-		f.raw, shape = b.newFunc(binding.Sig, name, f.roles, !slices.Contains(b.manifest.Status.Except, binding.Canonical))
-		f.raw.CName, f.raw.Index, f.raw.Via = decl.Name, symbol.Index, b.callerFor(shape, !f.raw.Status.IsNone())
-		b.decls.Funcs = append(b.decls.Funcs, f.raw)
-		functions = append(functions, f)
+		entries = append(entries, forms)
 	}
-	b.documentFunctions(functions)
-	return functions
+	b.documentFunctions(entries)
+	return slices.Concat(entries...)
+}
+
+// declareSymbol declares a function or a variable. It returns nil for a variable, and for what cannot be bound.
+func (b *binder) declareSymbol(form form) *function {
+	decl := model.Decl{Name: form.Entry.Name, Pos: form.Entry.Pos}
+	if form.Var == nil {
+		if reason := b.whyUnbindable(form.Sig); reason != "" {
+			b.omit(decl, reason)
+			return nil
+		}
+	}
+	name := b.methods.claim(form.name, decl.Name, decl.Pos)
+	symbol := Symbol{Index: indexPrefix + name, Name: decl.Name, Required: !form.Entry.Optional, Gate: form.gate(name)}
+	symbol.ThreadState = form.isIn(b.manifest.ThreadState)
+	if !slices.Equal(form.Exports, []string{decl.Name}) {
+		symbol.Exports = form.Exports
+	}
+	b.symbols = append(b.symbols, symbol)
+	if form.Var != nil {
+		b.declareVar(form.Var, name, symbol)
+		return nil
+	}
+	f := &function{form: form, roles: b.rolesOf(form.Binding)}
+	var shape *Shape
+	f.raw, shape = b.newFunc(form.Sig, name, f.roles, !form.isIn(b.manifest.Status.Except))
+	f.raw.CName, f.raw.Index, f.raw.Via = decl.Name, symbol.Index, b.callerFor(shape, !f.raw.Status.IsNone())
+	b.decls.Funcs = append(b.decls.Funcs, f.raw)
+	return f
 }
 
 // methodNames returns the C name that each binding's Go name comes from. A suffix is dropped where the signature was
@@ -145,32 +156,45 @@ func (b *binder) declareVar(v *model.Var, name string, symbol Symbol) {
 	b.decls.Vars = append(b.decls.Vars, &Var{name, v.Name, symbol.Index, doc, b.value(pointer, nil, name+"Func")})
 }
 
-func (b *binder) documentFunctions(functions []*function) {
+// documentFunctions takes the forms of each entry.
+func (b *binder) documentFunctions(entries [][]*function) {
 	byDecl := map[*model.Func]*function{}
-	for _, f := range functions {
-		byDecl[f.Func] = f
+	for _, forms := range entries {
+		if len(forms) > 0 {
+			byDecl[forms[0].Func] = forms[0]
+		}
 	}
-	for _, f := range functions {
-		doc := Doc{C: b.api.SpellFunc(f.Sig, f.Entry.Name)}
-		facts := "Export: " + strings.Join(f.Exports, ", or else ")
-		if f.Func != nil {
-			doc.Header, doc.Deprecated = f.Func.Doc, f.Func.Deprecated
-			if oldest := b.api.Func(f.Exports[len(f.Exports)-1]); oldest.Since != 0 {
-				facts += ", since " + formatCode(b.manifest.Version, oldest.Since)
-			}
-			if next := b.catalog.successor(f.Func); next != nil && byDecl[next] != nil {
-				facts += ". Successor: [Raw." + byDecl[next].raw.Name + "]"
-			} else if next != nil {
-				facts += ". Successor: " + next.Name
-			}
+	for _, forms := range entries {
+		for _, f := range forms {
+			f.raw.Doc = b.functionDoc(f, byDecl)
+			f.raw.Doc.Notes = append(f.raw.Doc.Notes, f.versionNotes(forms)...)
 		}
-		if f.Entry.Optional {
-			facts += ". Optional"
-		}
-		doc.Summary, doc.Notes = f.raw.Name+" calls "+f.Entry.Name+".", []string{facts + "."}
-		if slices.Contains(b.manifest.ThreadState, f.Canonical) {
-			doc.Notes = append(doc.Notes, "It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.")
-		}
-		f.raw.Doc = doc
 	}
+}
+
+func (b *binder) functionDoc(f *function, byDecl map[*model.Func]*function) Doc {
+	doc := Doc{C: b.api.SpellFunc(f.Sig, f.function)}
+	if f.versions != nil && f.Exact {
+		doc.C = b.api.SpellFunc(f.versions.Written, f.function)
+	}
+	facts := "Export: " + strings.Join(f.Exports, ", or else ")
+	if f.Func != nil {
+		doc.Header, doc.Deprecated = f.Func.Doc, f.Func.Deprecated
+		if oldest := b.api.Func(f.Exports[len(f.Exports)-1]); oldest != nil && oldest.Since != 0 {
+			facts += ", since " + formatCode(b.manifest.Version, oldest.Since)
+		}
+		if next := b.catalog.successor(f.Func); next != nil && byDecl[next] != nil {
+			facts += ". Successor: [Raw." + byDecl[next].raw.Name + "]"
+		} else if next != nil {
+			facts += ". Successor: " + next.Name
+		}
+	}
+	if f.Entry.Optional {
+		facts += ". Optional"
+	}
+	doc.Summary, doc.Notes = f.raw.Name+" calls "+f.function+".", []string{facts + "."}
+	if f.isIn(b.manifest.ThreadState) {
+		doc.Notes = append(doc.Notes, "It acts on the calling thread, which a goroutine can leave at any time unless it is locked to it.")
+	}
+	return doc
 }

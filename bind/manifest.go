@@ -45,7 +45,7 @@ func (b *binder) dropUnfitTypes() (diagnostics model.Diagnostics) {
 func (b *binder) checkManifest() {
 	functions := slices.Collect(maps.Keys(b.byCanonical))
 	for _, f := range b.api.Funcs {
-		functions = append(functions, b.catalog.canonical(f))
+		functions = append(append(functions, b.catalog.canonical(f)), b.catalog.formNames(f)...)
 	}
 	slices.Sort(functions)
 	check := func(section string, keys []string) {

@@ -107,12 +107,16 @@ func (m *matcher) bind(entry model.Entry) (Binding, bool) {
 		}
 	}
 	sig := entry.Sig
-	if sig == nil || !m.typed[entry.Macro] {
+	if !m.typed[entry.Macro] {
+		sig = nil
+	}
+	if candidates = m.preferOwnVersion(sig, candidates); sig == nil {
 		sig = candidates[len(candidates)-1].Sig
 		if base := m.baseline(name); slices.Contains(candidates, base) {
 			sig = base.Sig
 		}
 	}
+	sig = m.inFirstForm(sig, candidates)
 	f, like := m.choose(entry, sig, candidates)
 	if f == nil {
 		return Binding{}, false

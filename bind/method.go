@@ -68,7 +68,10 @@ var errNoRole = errors.New("has no role")
 func (b *binder) declareMethods(functions []*function) {
 	b.byCanonical = map[string]*function{}
 	for _, f := range functions {
-		b.byCanonical[f.Canonical] = f
+		// Another version's form may share the roles of the first, but never stands in for it.
+		if f.Entry.Name == f.function || f.Canonical != f.first {
+			b.byCanonical[f.Canonical] = f
+		}
 	}
 	for _, f := range functions {
 		reason, rawOnly := b.manifest.RawOnly[f.Canonical]

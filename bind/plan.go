@@ -78,6 +78,8 @@ type Symbol struct {
 	// Exports is empty if Name is the only one.
 	Exports               []string
 	Required, ThreadState bool
+	// Gate is nil if the export means the same in every supported version.
+	Gate *Gate
 }
 
 // Named is a type with no members: an alias, a handle, or a named number or array.

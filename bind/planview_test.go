@@ -100,7 +100,9 @@ func literalText(l bind.Literal) string {
 }
 
 func storeText(s bind.Store) string {
-	hops := each(s.Path, func(h bind.Hop) string { return cmp.Or(when(h.Name != "", ".%s", h.Name), fmt.Sprint("[", h.Index, "]")) })
+	hops := each(s.Path, func(h bind.Hop) string {
+		return cmp.Or(when(h.Name != "", ".%s", h.Name), fmt.Sprint("[", h.Index, "]"))
+	})
 	return strings.Join(hops, "") + when(s.Setter != "", ".%s", s.Setter) + " " + literalText(s.Value)
 }
 

@@ -132,7 +132,7 @@ func WholeTable(api *model.API, m *model.Manifest) []model.Entry {
 		for _, f := range c.families[c.plainOf[first]] {
 			if name := c.canonical(f); name != "" && !done[name] && !c.isObsolete(f) {
 				done[name] = true
-				entries = append(entries, model.Entry{Pos: f.Pos, Name: name, Sig: f.Sig, Optional: true})
+				entries = append(entries, model.Entry{Pos: f.Pos, Name: name, Sig: writtenSignature(f), Optional: true})
 			}
 		}
 	}

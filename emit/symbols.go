@@ -1,6 +1,9 @@
 package emit
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/symgen/symgen/bind"
@@ -31,7 +34,23 @@ func symbol(s bind.Symbol) jen.Code {
 		keyed("Name", jen.Lit(s.Name)),
 		keyedIf(len(s.Exports) > 0, "Exports", stringList(s.Exports)),
 		keyedIf(s.Required, "Required", jen.True()),
-		keyedIf(s.ThreadState, "ThreadState", jen.True()))
+		keyedIf(s.ThreadState, "ThreadState", jen.True()),
+		gate(s.Gate))
+}
+
+// gate prints Gate: &bridge.Gate{Function: "zOpen", Method: "OpenV2", Exports: []bridge.MajorExport{{Major: 2, Name: "zOpen"}}}.
+func gate(g *bind.Gate) jen.Code {
+	if g == nil {
+		return jen.Null()
+	}
+	var exports []jen.Code
+	for _, major := range slices.Sorted(maps.Keys(g.Exports)) {
+		exports = append(exports, jen.Values(keyed("Major", jen.Lit(major)), keyed("Name", jen.Lit(g.Exports[major]))))
+	}
+	return keyed("Gate", jen.Op("&").Add(bridge("Gate")).Add(lines(
+		keyed("Function", jen.Lit(g.Function)),
+		keyed("Method", jen.Lit(g.Method)),
+		keyed("Exports", jen.Index().Add(bridge("MajorExport")).Values(exports...)))))
 }
 
 func keyedIf(wanted bool, key string, value jen.Code) jen.Code {

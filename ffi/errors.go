@@ -11,7 +11,8 @@ func (s sentinel) Error() string { return string(s) }
 var (
 	// ErrNotFound comes from Load, with each path that it tried and why that failed.
 	ErrNotFound error = sentinel("library not found")
-	// ErrVersion comes from Load, with the version found and the one needed.
+	// ErrVersion comes from Load, with the version found and the one needed, or from calling a method that is for another
+	// major version of the library, with the method to call instead.
 	ErrVersion error = sentinel("unsupported version")
 	// ErrMissingSymbol comes from Load with every missing required name, or from calling a missing optional one.
 	ErrMissingSymbol error = sentinel("missing symbol")

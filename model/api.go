@@ -119,6 +119,8 @@ type Func struct {
 	Sig *Signature `json:"sig"`
 	// Since is the code of the library version that introduced it, or 0 if that is not known.
 	Since int64 `json:"since,omitempty"`
+	// Majors is set only in an API that was merged from several snapshots.
+	Majors *Majors `json:"-"`
 }
 
 // Var is an exported variable: a data symbol.

@@ -33,6 +33,8 @@ type Manifest struct {
 	Load    LoadSettings
 	Status  StatusSettings
 	Version VersionSettings
+	// Majors has the other major versions that the package supports, by their numbers.
+	Majors map[int]MajorSettings
 
 	// Names maps a C name, or "Record.field", to its Go name.
 	Names map[string]string
@@ -143,6 +145,8 @@ type VersionSettings struct {
 	Codes       []VersionCode
 	// Plain lists the variants that held their plain name in the oldest release, where it had a later one too.
 	Plain []string
+	// Major is the major version of the manifest's own snapshot. It matters only if there are others.
+	Major int
 }
 
 // VersionCode says that a code under Below (or any, if that is 0) is major*Major + minor*Minor + patch.

@@ -11,5 +11,5 @@ import "embed"
 
 // FS holds the files.
 //
-//go:embed common.toml shared/*.toml */symgen.toml */api.json */*.go.in
+//go:embed common.toml shared/*.toml */symgen.toml */api*.json */*.go.in
 var FS embed.FS

@@ -145,10 +145,12 @@ func (e *enumPair) namesake(b *side, name string, candidates map[string]*bind.Co
 			if !strings.EqualFold(other, e.Prefixes[1]+rest) {
 				continue
 			}
-			if found != nil {
+			if found != nil && *found.Value.Int != *c.Value.Int {
 				return nil, fmt.Errorf("%s has several namesakes: choose one under values", name)
 			}
-			found = c
+			if found == nil || c.Name < found.Name {
+				found = c
+			}
 		}
 	}
 	return found, nil

@@ -41,7 +41,7 @@ func (in *invocation) printTable() error {
 	if !p.HasAPI() {
 		return errors.New("the manifest names no library, snapshot or header")
 	}
-	if snapshot, diags := p.Snapshot(); in.report(diags) {
+	if snapshot, diags := p.AllMajors(); in.report(diags) {
 		api := snapshot.APIs[0]
 		in.print(emit.Table(api, bind.WholeTable(api, p.Manifest)))
 	}

@@ -59,7 +59,7 @@ func (h *Handle) Has(name string) bool {
 	if i := slices.IndexFunc(symbols, func(s Symbol) bool { return s.Name == name }); i >= 0 {
 		return h.lib.resolve(Index(i)) != 0
 	}
-	return slices.ContainsFunc(symbols, func(s Symbol) bool { return slices.Contains(s.Exports, name) }) &&
+	return slices.ContainsFunc(symbols, func(s Symbol) bool { return slices.Contains(h.lib.exportsOf(&s), name) }) &&
 		h.lib.file.Symbol(name) != 0
 }
 
@@ -103,7 +103,7 @@ func (h *Handle) find(i Index) (uintptr, error) {
 	if address := h.lib.resolve(i); address != 0 {
 		return address, nil
 	}
-	return 0, fmt.Errorf("%w: %s lacks %s", ffi.ErrMissingSymbol, h.lib.info.Path, symbol.describe())
+	return 0, h.lib.whyMissing(symbol)
 }
 
 // Call finds a function and runs enter, which calls it and returns its status, inside the hooks.

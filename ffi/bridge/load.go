@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/ffi/internal/dl"
@@ -64,7 +63,7 @@ func check(spec *Spec, file dl.Library, path string) (*library, error) {
 	}
 	var missing []string
 	for i := range spec.Symbols {
-		if symbol := &spec.Symbols[i]; symbol.Required && lib.resolve(Index(i)) == 0 {
+		if symbol := &spec.Symbols[i]; symbol.Required && lib.resolve(Index(i)) == 0 && lib.formFor(symbol) == nil {
 			missing = append(missing, symbol.describe())
 		}
 	}
@@ -72,13 +71,6 @@ func check(spec *Spec, file dl.Library, path string) (*library, error) {
 		return nil, fmt.Errorf("%w: %s lacks %s", ffi.ErrMissingSymbol, lib.info.Path, strings.Join(missing, ", "))
 	}
 	return lib, nil
-}
-
-func (s *Symbol) exports() []string {
-	if len(s.Exports) == 0 {
-		return unsafe.Slice(&s.Name, 1)
-	}
-	return s.Exports
 }
 
 func (s *Symbol) describe() string {
@@ -92,7 +84,7 @@ func (l *library) resolve(i Index) uintptr {
 	if address := l.addresses[i].Load(); address != 0 {
 		return address
 	}
-	for _, export := range l.spec.Symbols[i].exports() {
+	for _, export := range l.exportsOf(&l.spec.Symbols[i]) {
 		if address := l.file.Symbol(export); address != 0 {
 			l.addresses[i].Store(address)
 			return address

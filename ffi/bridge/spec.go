@@ -34,6 +34,8 @@ type Symbol struct {
 	Exports     []string
 	Required    bool
 	ThreadState bool
+	// Gate, if not nil, chooses the export by the library's version.
+	Gate *Gate
 }
 
 // VersionSpec says how to ask a library for its version, and which versions are served.

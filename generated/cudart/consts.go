@@ -271,3 +271,9 @@ const TextureType2DLayered = 242
 
 // TextureTypeCubemapLayered is cudaTextureTypeCubemapLayered.
 const TextureTypeCubemapLayered = 252
+
+// CooperativeLaunchMultiDeviceNoPreSync is cudaCooperativeLaunchMultiDeviceNoPreSync.
+const CooperativeLaunchMultiDeviceNoPreSync = 1
+
+// CooperativeLaunchMultiDeviceNoPostSync is cudaCooperativeLaunchMultiDeviceNoPostSync.
+const CooperativeLaunchMultiDeviceNoPostSync = 2

@@ -2,7 +2,7 @@
 
 // Package cudart binds the CUDA runtime API, which it loads at run time.
 //
-// Start with [Load] or [Default]. Of its 336 functions, all are methods of [Raw], with C's arguments, and 335 are
+// Start with [Load] or [Default]. Of its 380 functions, all are methods of [Raw], with C's arguments, and 379 are
 // methods of [Lib] too, in Go's style.
 //
 // The variable SYMGEN_CUDART_PATH, or the option ffi.WithPath, says where the library is.

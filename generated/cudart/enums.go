@@ -1728,6 +1728,10 @@ const (
 	DevAttrReserved145                            DeviceAttr = 145 // cudaDevAttrReserved145
 	DevAttrOnlyPartialHostNativeAtomicSupported   DeviceAttr = 147 // cudaDevAttrOnlyPartialHostNativeAtomicSupported
 	DevAttrMax                                    DeviceAttr = 148 // cudaDevAttrMax
+	DevAttrCooperativeMultiDeviceLaunch           DeviceAttr = 96  // cudaDevAttrCooperativeMultiDeviceLaunch
+	DevAttrMaxTimelineSemaphoreInteropSupported   DeviceAttr = 114 // cudaDevAttrMaxTimelineSemaphoreInteropSupported
+	// It is the value that cudaDevAttrMax has in version 12.
+	DevAttrMaxV12 DeviceAttr = 144 // cudaDevAttrMaxV12
 )
 
 // String returns the value's C name.
@@ -2696,9 +2700,10 @@ type CGScope uint32
 
 // The values of CGScope.
 const (
-	CGScopeInvalid  CGScope = 0 // cudaCGScopeInvalid
-	CGScopeGrid     CGScope = 1 // cudaCGScopeGrid
-	CGScopeReserved CGScope = 2 // cudaCGScopeReserved
+	CGScopeInvalid   CGScope = 0 // cudaCGScopeInvalid
+	CGScopeGrid      CGScope = 1 // cudaCGScopeGrid
+	CGScopeReserved  CGScope = 2 // cudaCGScopeReserved
+	CGScopeMultiGrid CGScope = 2 // cudaCGScopeMultiGrid
 )
 
 // String returns the value's C name.

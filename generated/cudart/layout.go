@@ -1033,6 +1033,193 @@ func _(v *TextureDesc, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.SeamlessCubemap)-68]
 }
 
+func _(v *ResourceDescV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-64]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.ResType)-0]
+	_ = is[unsafe.Offsetof(v.Res)-8]
+}
+
+func _(v *ResourceViewDescV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-48]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Format)-0]
+	_ = is[unsafe.Offsetof(v.Width)-8]
+	_ = is[unsafe.Offsetof(v.Height)-16]
+	_ = is[unsafe.Offsetof(v.Depth)-24]
+	_ = is[unsafe.Offsetof(v.FirstMipmapLevel)-32]
+	_ = is[unsafe.Offsetof(v.LastMipmapLevel)-36]
+	_ = is[unsafe.Offsetof(v.FirstLayer)-40]
+	_ = is[unsafe.Offsetof(v.LastLayer)-44]
+}
+
+func _(v *PointerAttributesV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-24]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Type)-0]
+	_ = is[unsafe.Offsetof(v.Device)-4]
+	_ = is[unsafe.Offsetof(v.DevicePointer)-8]
+	_ = is[unsafe.Offsetof(v.HostPointer)-16]
+}
+
+func _(v *DevicePropV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-1032]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Name)-0]
+	_ = is[unsafe.Offsetof(v.Uuid)-256]
+	_ = is[unsafe.Offsetof(v.Luid)-272]
+	_ = is[unsafe.Offsetof(v.LuidDeviceNodeMask)-280]
+	_ = is[unsafe.Offsetof(v.TotalGlobalMem)-288]
+	_ = is[unsafe.Offsetof(v.SharedMemPerBlock)-296]
+	_ = is[unsafe.Offsetof(v.RegsPerBlock)-304]
+	_ = is[unsafe.Offsetof(v.WarpSize)-308]
+	_ = is[unsafe.Offsetof(v.MemPitch)-312]
+	_ = is[unsafe.Offsetof(v.MaxThreadsPerBlock)-320]
+	_ = is[unsafe.Offsetof(v.MaxThreadsDim)-324]
+	_ = is[unsafe.Offsetof(v.MaxGridSize)-336]
+	_ = is[unsafe.Offsetof(v.ClockRate)-348]
+	_ = is[unsafe.Offsetof(v.TotalConstMem)-352]
+	_ = is[unsafe.Offsetof(v.Major)-360]
+	_ = is[unsafe.Offsetof(v.Minor)-364]
+	_ = is[unsafe.Offsetof(v.TextureAlignment)-368]
+	_ = is[unsafe.Offsetof(v.TexturePitchAlignment)-376]
+	_ = is[unsafe.Offsetof(v.DeviceOverlap)-384]
+	_ = is[unsafe.Offsetof(v.MultiProcessorCount)-388]
+	_ = is[unsafe.Offsetof(v.KernelExecTimeoutEnabled)-392]
+	_ = is[unsafe.Offsetof(v.Integrated)-396]
+	_ = is[unsafe.Offsetof(v.CanMapHostMemory)-400]
+	_ = is[unsafe.Offsetof(v.ComputeMode)-404]
+	_ = is[unsafe.Offsetof(v.MaxTexture1D)-408]
+	_ = is[unsafe.Offsetof(v.MaxTexture1DMipmap)-412]
+	_ = is[unsafe.Offsetof(v.MaxTexture1DLinear)-416]
+	_ = is[unsafe.Offsetof(v.MaxTexture2D)-420]
+	_ = is[unsafe.Offsetof(v.MaxTexture2DMipmap)-428]
+	_ = is[unsafe.Offsetof(v.MaxTexture2DLinear)-436]
+	_ = is[unsafe.Offsetof(v.MaxTexture2DGather)-448]
+	_ = is[unsafe.Offsetof(v.MaxTexture3D)-456]
+	_ = is[unsafe.Offsetof(v.MaxTexture3DAlt)-468]
+	_ = is[unsafe.Offsetof(v.MaxTextureCubemap)-480]
+	_ = is[unsafe.Offsetof(v.MaxTexture1DLayered)-484]
+	_ = is[unsafe.Offsetof(v.MaxTexture2DLayered)-492]
+	_ = is[unsafe.Offsetof(v.MaxTextureCubemapLayered)-504]
+	_ = is[unsafe.Offsetof(v.MaxSurface1D)-512]
+	_ = is[unsafe.Offsetof(v.MaxSurface2D)-516]
+	_ = is[unsafe.Offsetof(v.MaxSurface3D)-524]
+	_ = is[unsafe.Offsetof(v.MaxSurface1DLayered)-536]
+	_ = is[unsafe.Offsetof(v.MaxSurface2DLayered)-544]
+	_ = is[unsafe.Offsetof(v.MaxSurfaceCubemap)-556]
+	_ = is[unsafe.Offsetof(v.MaxSurfaceCubemapLayered)-560]
+	_ = is[unsafe.Offsetof(v.SurfaceAlignment)-568]
+	_ = is[unsafe.Offsetof(v.ConcurrentKernels)-576]
+	_ = is[unsafe.Offsetof(v.ECCEnabled)-580]
+	_ = is[unsafe.Offsetof(v.PciBusID)-584]
+	_ = is[unsafe.Offsetof(v.PciDeviceID)-588]
+	_ = is[unsafe.Offsetof(v.PciDomainID)-592]
+	_ = is[unsafe.Offsetof(v.TccDriver)-596]
+	_ = is[unsafe.Offsetof(v.AsyncEngineCount)-600]
+	_ = is[unsafe.Offsetof(v.UnifiedAddressing)-604]
+	_ = is[unsafe.Offsetof(v.MemoryClockRate)-608]
+	_ = is[unsafe.Offsetof(v.MemoryBusWidth)-612]
+	_ = is[unsafe.Offsetof(v.L2CacheSize)-616]
+	_ = is[unsafe.Offsetof(v.PersistingL2CacheMaxSize)-620]
+	_ = is[unsafe.Offsetof(v.MaxThreadsPerMultiProcessor)-624]
+	_ = is[unsafe.Offsetof(v.StreamPrioritiesSupported)-628]
+	_ = is[unsafe.Offsetof(v.GlobalL1CacheSupported)-632]
+	_ = is[unsafe.Offsetof(v.LocalL1CacheSupported)-636]
+	_ = is[unsafe.Offsetof(v.SharedMemPerMultiprocessor)-640]
+	_ = is[unsafe.Offsetof(v.RegsPerMultiprocessor)-648]
+	_ = is[unsafe.Offsetof(v.ManagedMemory)-652]
+	_ = is[unsafe.Offsetof(v.IsMultiGpuBoard)-656]
+	_ = is[unsafe.Offsetof(v.MultiGpuBoardGroupID)-660]
+	_ = is[unsafe.Offsetof(v.HostNativeAtomicSupported)-664]
+	_ = is[unsafe.Offsetof(v.SingleToDoublePrecisionPerfRatio)-668]
+	_ = is[unsafe.Offsetof(v.PageableMemoryAccess)-672]
+	_ = is[unsafe.Offsetof(v.ConcurrentManagedAccess)-676]
+	_ = is[unsafe.Offsetof(v.ComputePreemptionSupported)-680]
+	_ = is[unsafe.Offsetof(v.CanUseHostPointerForRegisteredMem)-684]
+	_ = is[unsafe.Offsetof(v.CooperativeLaunch)-688]
+	_ = is[unsafe.Offsetof(v.CooperativeMultiDeviceLaunch)-692]
+	_ = is[unsafe.Offsetof(v.SharedMemPerBlockOptin)-696]
+	_ = is[unsafe.Offsetof(v.PageableMemoryAccessUsesHostPageTables)-704]
+	_ = is[unsafe.Offsetof(v.DirectManagedMemAccessFromHost)-708]
+	_ = is[unsafe.Offsetof(v.MaxBlocksPerMultiProcessor)-712]
+	_ = is[unsafe.Offsetof(v.AccessPolicyMaxWindowSize)-716]
+	_ = is[unsafe.Offsetof(v.ReservedSharedMemPerBlock)-720]
+	_ = is[unsafe.Offsetof(v.HostRegisterSupported)-728]
+	_ = is[unsafe.Offsetof(v.SparseCudaArraySupported)-732]
+	_ = is[unsafe.Offsetof(v.HostRegisterReadOnlySupported)-736]
+	_ = is[unsafe.Offsetof(v.TimelineSemaphoreInteropSupported)-740]
+	_ = is[unsafe.Offsetof(v.MemoryPoolsSupported)-744]
+	_ = is[unsafe.Offsetof(v.GpuDirectRDMASupported)-748]
+	_ = is[unsafe.Offsetof(v.GpuDirectRDMAFlushWritesOptions)-752]
+	_ = is[unsafe.Offsetof(v.GpuDirectRDMAWritesOrdering)-756]
+	_ = is[unsafe.Offsetof(v.MemoryPoolSupportedHandleTypes)-760]
+	_ = is[unsafe.Offsetof(v.DeferredMappingCudaArraySupported)-764]
+	_ = is[unsafe.Offsetof(v.IpcEventSupported)-768]
+	_ = is[unsafe.Offsetof(v.ClusterLaunch)-772]
+	_ = is[unsafe.Offsetof(v.UnifiedFunctionPointers)-776]
+}
+
+func _(v *ExternalMemoryHandleDescV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-40]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Type)-0]
+	_ = is[unsafe.Offsetof(v.Handle)-8]
+	_ = is[unsafe.Offsetof(v.Size)-24]
+	_ = is[unsafe.Offsetof(v.Flags)-32]
+}
+
+func _(v *ExternalMemoryBufferDescV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-24]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Offset)-0]
+	_ = is[unsafe.Offsetof(v.Size)-8]
+	_ = is[unsafe.Offsetof(v.Flags)-16]
+}
+
+func _(v *ExternalMemoryMipmappedArrayDescV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-64]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Offset)-0]
+	_ = is[unsafe.Offsetof(v.FormatDesc)-8]
+	_ = is[unsafe.Offsetof(v.Extent)-32]
+	_ = is[unsafe.Offsetof(v.Flags)-56]
+	_ = is[unsafe.Offsetof(v.NumLevels)-60]
+}
+
+func _(v *ExternalSemaphoreHandleDescV12, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-32]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Type)-0]
+	_ = is[unsafe.Offsetof(v.Handle)-8]
+	_ = is[unsafe.Offsetof(v.Flags)-24]
+}
+
+func _(v *ExternalSemaphoreSignalParamsV1, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-32]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Params)-0]
+	_ = is[unsafe.Offsetof(v.Flags)-24]
+}
+
+func _(v *ExternalSemaphoreWaitParamsV1, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-40]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Params)-0]
+	_ = is[unsafe.Offsetof(v.Flags)-32]
+}
+
+func _(v *LaunchParams, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-56]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Func)-0]
+	_ = is[unsafe.Offsetof(v.GridDim)-8]
+	_ = is[unsafe.Offsetof(v.BlockDim)-20]
+	_ = is[unsafe.Offsetof(v.Args)-32]
+	_ = is[unsafe.Offsetof(v.SharedMem)-40]
+	_ = is[unsafe.Offsetof(v.Stream)-48]
+}
+
 func _(v *LaunchAttributeValueClusterDim, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-12]
 	_ = is[unsafe.Alignof(*v)-4]
@@ -1123,6 +1310,27 @@ func _(v *ExternalSemaphoreWaitParamsParams, is [1]struct{}) {
 func _(v *GraphKernelNodeUpdateUpdateData, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-24]
 	_ = is[unsafe.Alignof(*v)-8]
+}
+
+func _(v *ResourceDescV12Res, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-56]
+	_ = is[unsafe.Alignof(*v)-8]
+}
+
+func _(v *ExternalSemaphoreSignalParamsV1Params, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-24]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Fence)-0]
+	_ = is[unsafe.Offsetof(v.NvSciSync)-8]
+	_ = is[unsafe.Offsetof(v.KeyedMutex)-16]
+}
+
+func _(v *ExternalSemaphoreWaitParamsV1Params, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-32]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Fence)-0]
+	_ = is[unsafe.Offsetof(v.NvSciSync)-8]
+	_ = is[unsafe.Offsetof(v.KeyedMutex)-16]
 }
 
 func _(v *AsyncNotificationInfoInfoOverBudget, is [1]struct{}) {
@@ -1232,4 +1440,39 @@ func _(v *GraphKernelNodeUpdateUpdateDataParam, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.PValue)-0]
 	_ = is[unsafe.Offsetof(v.Offset)-8]
 	_ = is[unsafe.Offsetof(v.Size)-16]
+}
+
+func _(v *ExternalSemaphoreSignalParamsV1ParamsFence, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Value)-0]
+}
+
+func _(v *ExternalSemaphoreSignalParamsV1ParamsNvSciSync, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
+}
+
+func _(v *ExternalSemaphoreSignalParamsV1ParamsKeyedMutex, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Key)-0]
+}
+
+func _(v *ExternalSemaphoreWaitParamsV1ParamsFence, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Value)-0]
+}
+
+func _(v *ExternalSemaphoreWaitParamsV1ParamsNvSciSync, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
+}
+
+func _(v *ExternalSemaphoreWaitParamsV1ParamsKeyedMutex, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-16]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Key)-0]
+	_ = is[unsafe.Offsetof(v.TimeoutMs)-8]
 }

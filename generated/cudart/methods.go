@@ -348,6 +348,8 @@ func (l *Lib) GetDeviceCount() (count int, err error) {
 //	cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 //
 // Export: cudaGetDeviceProperties. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetDevicePropertiesV12.
 func (l *Lib) GetDeviceProperties(device int) (prop DeviceProp, err error) {
 	if err := bridge.CheckRange[int32]("cudaGetDeviceProperties: device", device); err != nil {
 		return prop, err
@@ -355,6 +357,25 @@ func (l *Lib) GetDeviceProperties(device int) (prop DeviceProp, err error) {
 	scratch := bridge.NewScratch()
 	propC := bridge.Out[DeviceProp](scratch)
 	err = l.Raw().GetDeviceProperties(propC, int32(device))
+	prop = *propC
+	scratch.Free()
+	return prop, err
+}
+
+// GetDevicePropertiesV12 calls cudaGetDeviceProperties.
+//
+//	cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
+//
+// Export: cudaGetDeviceProperties_v2. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetDeviceProperties.
+func (l *Lib) GetDevicePropertiesV12(device int) (prop DevicePropV12, err error) {
+	if err := bridge.CheckRange[int32]("cudaGetDevicePropertiesV12: device", device); err != nil {
+		return prop, err
+	}
+	scratch := bridge.NewScratch()
+	propC := bridge.Out[DevicePropV12](scratch)
+	err = l.Raw().GetDevicePropertiesV12(propC, int32(device))
 	prop = *propC
 	scratch.Free()
 	return prop, err
@@ -382,6 +403,8 @@ func (l *Lib) DeviceGetAttribute(attr DeviceAttr, device int) (value int, err er
 //	cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int device)
 //
 // Export: cudaDeviceGetHostAtomicCapabilities. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) DeviceGetHostAtomicCapabilities(operations []AtomicOperation, device int) (capabilities []uint32, err error) {
 	count := len(operations)
 	if err := bridge.CheckCount("cudaDeviceGetHostAtomicCapabilities: capabilities", count); err != nil {
@@ -485,6 +508,8 @@ func (l *Lib) DeviceGetP2PAttribute(attr DeviceP2PAttr, srcDevice int, dstDevice
 //	cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int srcDevice, int dstDevice)
 //
 // Export: cudaDeviceGetP2PAtomicCapabilities. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) DeviceGetP2PAtomicCapabilities(operations []AtomicOperation, srcDevice int, dstDevice int) (capabilities []uint32, err error) {
 	count := len(operations)
 	if err := bridge.CheckCount("cudaDeviceGetP2PAtomicCapabilities: capabilities", count); err != nil {
@@ -510,10 +535,28 @@ func (l *Lib) DeviceGetP2PAtomicCapabilities(operations []AtomicOperation, srcDe
 //	cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
 //
 // Export: cudaChooseDevice. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ChooseDeviceV12.
 func (l *Lib) ChooseDevice(prop *DeviceProp) (device int, err error) {
 	scratch := bridge.NewScratch()
 	deviceC := bridge.Cell[int32](scratch)
 	err = l.Raw().ChooseDevice(deviceC, prop)
+	device = int(*deviceC)
+	scratch.Free()
+	return device, err
+}
+
+// ChooseDeviceV12 calls cudaChooseDevice.
+//
+//	cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+//
+// Export: cudaChooseDevice. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ChooseDevice.
+func (l *Lib) ChooseDeviceV12(prop *DevicePropV12) (device int, err error) {
+	scratch := bridge.NewScratch()
+	deviceC := bridge.Cell[int32](scratch)
+	err = l.Raw().ChooseDeviceV12(deviceC, prop)
 	device = int(*deviceC)
 	scratch.Free()
 	return device, err
@@ -874,6 +917,8 @@ func (l *Lib) StreamIsCapturing(stream Stream) (pCaptureStatus StreamCaptureStat
 //	cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
 //
 // Export: cudaStreamGetCaptureInfo. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs StreamGetCaptureInfoV12.
 func (l *Lib) StreamGetCaptureInfo(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, edgeDataOut []GraphEdgeData, err error) {
 	runtime.LockOSThread() // What the library points to may belong to the thread.
 	defer runtime.UnlockOSThread()
@@ -894,11 +939,38 @@ func (l *Lib) StreamGetCaptureInfo(stream Stream) (captureStatusOut StreamCaptur
 	return captureStatusOut, idOut, graphOut, dependenciesOut, edgeDataOut, err
 }
 
+// StreamGetCaptureInfoV12 calls cudaStreamGetCaptureInfo.
+//
+//	cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, size_t *numDependencies_out)
+//
+// Export: cudaStreamGetCaptureInfo_v2. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs StreamGetCaptureInfo.
+func (l *Lib) StreamGetCaptureInfoV12(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
+	scratch := bridge.NewScratch()
+	captureStatusOutC := bridge.Cell[StreamCaptureStatus](scratch)
+	idOutC := bridge.Out[uint64](scratch)
+	graphOutC := bridge.Out[Graph](scratch)
+	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
+	numDependenciesOutC := bridge.Out[uint64](scratch)
+	err = l.Raw().StreamGetCaptureInfoV12(stream, captureStatusOutC, idOutC, graphOutC, (**GraphNode)(unsafe.Pointer(dependenciesOutC)), numDependenciesOutC)
+	captureStatusOut = *captureStatusOutC
+	idOut = *idOutC
+	graphOut = *graphOutC
+	dependenciesOut = bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC)
+	scratch.Free()
+	return captureStatusOut, idOut, graphOut, dependenciesOut, err
+}
+
 // StreamUpdateCaptureDependencies calls cudaStreamUpdateCaptureDependencies.
 //
 //	cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
 //
 // Export: cudaStreamUpdateCaptureDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs StreamUpdateCaptureDependenciesV12.
 func (l *Lib) StreamUpdateCaptureDependencies(stream Stream, dependencies []GraphNode, dependencyData []GraphEdgeData, flags StreamUpdateCaptureDependenciesFlags) error {
 	numDependencies := len(dependencies)
 	if len(dependencyData) != 0 {
@@ -907,6 +979,18 @@ func (l *Lib) StreamUpdateCaptureDependencies(stream Stream, dependencies []Grap
 		}
 	}
 	return l.Raw().StreamUpdateCaptureDependencies(stream, bridge.First(dependencies), bridge.First(dependencyData), uint64(numDependencies), uint32(flags))
+}
+
+// StreamUpdateCaptureDependenciesV12 calls cudaStreamUpdateCaptureDependencies.
+//
+//	cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, size_t numDependencies, unsigned int flags)
+//
+// Export: cudaStreamUpdateCaptureDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs StreamUpdateCaptureDependencies.
+func (l *Lib) StreamUpdateCaptureDependenciesV12(stream Stream, dependencies []GraphNode, flags StreamUpdateCaptureDependenciesFlags) error {
+	numDependencies := len(dependencies)
+	return l.Raw().StreamUpdateCaptureDependenciesV12(stream, bridge.First(dependencies), uint64(numDependencies), uint32(flags))
 }
 
 // EventCreate calls cudaEventCreate.
@@ -1001,10 +1085,28 @@ func (l *Lib) EventElapsedTime(start Event, end Event) (ms float32, err error) {
 //	cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
 //
 // Export: cudaImportExternalMemory. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ImportExternalMemoryV12.
 func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (extMemOut ExternalMemory, err error) {
 	scratch := bridge.NewScratch()
 	extMemOutC := bridge.Cell[ExternalMemory](scratch)
 	err = l.Raw().ImportExternalMemory(extMemOutC, memHandleDesc)
+	extMemOut = *extMemOutC
+	scratch.Free()
+	return extMemOut, err
+}
+
+// ImportExternalMemoryV12 calls cudaImportExternalMemory.
+//
+//	cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
+//
+// Export: cudaImportExternalMemory. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ImportExternalMemory.
+func (l *Lib) ImportExternalMemoryV12(memHandleDesc *ExternalMemoryHandleDescV12) (extMemOut ExternalMemory, err error) {
+	scratch := bridge.NewScratch()
+	extMemOutC := bridge.Cell[ExternalMemory](scratch)
+	err = l.Raw().ImportExternalMemoryV12(extMemOutC, memHandleDesc)
 	extMemOut = *extMemOutC
 	scratch.Free()
 	return extMemOut, err
@@ -1015,10 +1117,28 @@ func (l *Lib) ImportExternalMemory(memHandleDesc *ExternalMemoryHandleDesc) (ext
 //	cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
 //
 // Export: cudaExternalMemoryGetMappedBuffer. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ExternalMemoryGetMappedBufferV12.
 func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) (devPtr DevicePtr, err error) {
 	scratch := bridge.NewScratch()
 	devPtrC := bridge.Cell[DevicePtr](scratch)
 	err = l.Raw().ExternalMemoryGetMappedBuffer(devPtrC, extMem, bufferDesc)
+	devPtr = *devPtrC
+	scratch.Free()
+	return devPtr, err
+}
+
+// ExternalMemoryGetMappedBufferV12 calls cudaExternalMemoryGetMappedBuffer.
+//
+//	cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
+//
+// Export: cudaExternalMemoryGetMappedBuffer. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ExternalMemoryGetMappedBuffer.
+func (l *Lib) ExternalMemoryGetMappedBufferV12(extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDescV12) (devPtr DevicePtr, err error) {
+	scratch := bridge.NewScratch()
+	devPtrC := bridge.Cell[DevicePtr](scratch)
+	err = l.Raw().ExternalMemoryGetMappedBufferV12(devPtrC, extMem, bufferDesc)
 	devPtr = *devPtrC
 	scratch.Free()
 	return devPtr, err
@@ -1029,10 +1149,28 @@ func (l *Lib) ExternalMemoryGetMappedBuffer(extMem ExternalMemory, bufferDesc *E
 //	cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
 //
 // Export: cudaExternalMemoryGetMappedMipmappedArray. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ExternalMemoryGetMappedMipmappedArrayV12.
 func (l *Lib) ExternalMemoryGetMappedMipmappedArray(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) (mipmap MipmappedArray, err error) {
 	scratch := bridge.NewScratch()
 	mipmapC := bridge.Cell[MipmappedArray](scratch)
 	err = l.Raw().ExternalMemoryGetMappedMipmappedArray(mipmapC, extMem, mipmapDesc)
+	mipmap = *mipmapC
+	scratch.Free()
+	return mipmap, err
+}
+
+// ExternalMemoryGetMappedMipmappedArrayV12 calls cudaExternalMemoryGetMappedMipmappedArray.
+//
+//	cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
+//
+// Export: cudaExternalMemoryGetMappedMipmappedArray. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ExternalMemoryGetMappedMipmappedArray.
+func (l *Lib) ExternalMemoryGetMappedMipmappedArrayV12(extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDescV12) (mipmap MipmappedArray, err error) {
+	scratch := bridge.NewScratch()
+	mipmapC := bridge.Cell[MipmappedArray](scratch)
+	err = l.Raw().ExternalMemoryGetMappedMipmappedArrayV12(mipmapC, extMem, mipmapDesc)
 	mipmap = *mipmapC
 	scratch.Free()
 	return mipmap, err
@@ -1052,10 +1190,28 @@ func (l *Lib) DestroyExternalMemory(extMem ExternalMemory) error {
 //	cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
 //
 // Export: cudaImportExternalSemaphore. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ImportExternalSemaphoreV12.
 func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc) (extSemOut ExternalSemaphore, err error) {
 	scratch := bridge.NewScratch()
 	extSemOutC := bridge.Cell[ExternalSemaphore](scratch)
 	err = l.Raw().ImportExternalSemaphore(extSemOutC, semHandleDesc)
+	extSemOut = *extSemOutC
+	scratch.Free()
+	return extSemOut, err
+}
+
+// ImportExternalSemaphoreV12 calls cudaImportExternalSemaphore.
+//
+//	cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
+//
+// Export: cudaImportExternalSemaphore. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ImportExternalSemaphore.
+func (l *Lib) ImportExternalSemaphoreV12(semHandleDesc *ExternalSemaphoreHandleDescV12) (extSemOut ExternalSemaphore, err error) {
+	scratch := bridge.NewScratch()
+	extSemOutC := bridge.Cell[ExternalSemaphore](scratch)
+	err = l.Raw().ImportExternalSemaphoreV12(extSemOutC, semHandleDesc)
 	extSemOut = *extSemOutC
 	scratch.Free()
 	return extSemOut, err
@@ -1066,6 +1222,8 @@ func (l *Lib) ImportExternalSemaphore(semHandleDesc *ExternalSemaphoreHandleDesc
 //	cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreSignalParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
 //
 // Export: cudaSignalExternalSemaphoresAsync. Optional.
+//
+// In version 12 its export is cudaSignalExternalSemaphoresAsync_v2.
 func (l *Lib) SignalExternalSemaphoresAsync(extSemArray []ExternalSemaphore, paramsArray []ExternalSemaphoreSignalParams, stream Stream) error {
 	numExtSems := len(extSemArray)
 	if err := bridge.CheckSame("cudaSignalExternalSemaphoresAsync: paramsArray", len(paramsArray), numExtSems); err != nil {
@@ -1082,6 +1240,8 @@ func (l *Lib) SignalExternalSemaphoresAsync(extSemArray []ExternalSemaphore, par
 //	cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreWaitParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
 //
 // Export: cudaWaitExternalSemaphoresAsync. Optional.
+//
+// In version 12 its export is cudaWaitExternalSemaphoresAsync_v2.
 func (l *Lib) WaitExternalSemaphoresAsync(extSemArray []ExternalSemaphore, paramsArray []ExternalSemaphoreWaitParams, stream Stream) error {
 	numExtSems := len(extSemArray)
 	if err := bridge.CheckSame("cudaWaitExternalSemaphoresAsync: paramsArray", len(paramsArray), numExtSems); err != nil {
@@ -1210,6 +1370,8 @@ func (l *Lib) FuncGetParamInfo(funcArg ffi.Ptr, paramIndex int) (paramOffset int
 //	cudaError_t cudaFuncGetParamCount(const void *func, size_t *paramCount)
 //
 // Export: cudaFuncGetParamCount. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) FuncGetParamCount(funcArg ffi.Ptr) (paramCount int, err error) {
 	scratch := bridge.NewScratch()
 	paramCountC := bridge.Cell[uint64](scratch)
@@ -1248,6 +1410,8 @@ func (l *Lib) LaunchHostFunc(stream Stream, fn func()) (installed *ffi.Callback,
 // fn can be called any number of times, on any thread, until the returned Callback is released.
 //
 // Export: cudaLaunchHostFunc_v2. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) LaunchHostFuncV2(stream Stream, fn func(), syncMode HostTaskSyncMode) (installed *ffi.Callback, err error) {
 	if fn != nil {
 		installed, err = bridge.NewCallback(bridge.Shape{Words: 1, Data: 1}, bridge.UntilReleased, 0, func(in *bridge.Incoming) uintptr {
@@ -1986,6 +2150,8 @@ func (l *Lib) MemcpyPeerAsync(dst DevicePtr, dstDevice int, src DevicePtr, srcDe
 //	cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, cudaStream_t stream)
 //
 // Export: cudaMemcpyBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs MemcpyBatchAsyncV12.
 func (l *Lib) MemcpyBatchAsync(dsts []ffi.Ptr, srcs []ffi.Ptr, sizes []uint64, attrs []MemcpyAttributes, attrsIdxs []uint64, stream Stream) error {
 	count := len(dsts)
 	numAttrs := len(attrs)
@@ -2001,14 +2167,50 @@ func (l *Lib) MemcpyBatchAsync(dsts []ffi.Ptr, srcs []ffi.Ptr, sizes []uint64, a
 	return l.Raw().MemcpyBatchAsync(bridge.First(dsts), bridge.First(srcs), bridge.First(sizes), uint64(count), bridge.First(attrs), bridge.First(attrsIdxs), uint64(numAttrs), stream)
 }
 
+// MemcpyBatchAsyncV12 calls cudaMemcpyBatchAsync.
+//
+//	cudaError_t cudaMemcpyBatchAsync(void **dsts, void **srcs, size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, size_t *failIdx, cudaStream_t stream)
+//
+// Export: cudaMemcpyBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs MemcpyBatchAsync.
+func (l *Lib) MemcpyBatchAsyncV12(dsts []ffi.Ptr, srcs []ffi.Ptr, sizes []uint64, attrs []MemcpyAttributes, attrsIdxs []uint64, failIdx *uint64, stream Stream) error {
+	count := len(dsts)
+	numAttrs := len(attrs)
+	if err := bridge.CheckSame("cudaMemcpyBatchAsyncV12: srcs", len(srcs), count); err != nil {
+		return err
+	}
+	if err := bridge.CheckSame("cudaMemcpyBatchAsyncV12: sizes", len(sizes), count); err != nil {
+		return err
+	}
+	if err := bridge.CheckSame("cudaMemcpyBatchAsyncV12: attrsIdxs", len(attrsIdxs), numAttrs); err != nil {
+		return err
+	}
+	return l.Raw().MemcpyBatchAsyncV12(bridge.First(dsts), bridge.First(srcs), bridge.First(sizes), uint64(count), bridge.First(attrs), bridge.First(attrsIdxs), uint64(numAttrs), failIdx, stream)
+}
+
 // Memcpy3DBatchAsync calls cudaMemcpy3DBatchAsync.
 //
 //	cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemcpy3DBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs Memcpy3DBatchAsyncV12.
 func (l *Lib) Memcpy3DBatchAsync(opList []Memcpy3DBatchOp, flags uint64, stream Stream) error {
 	numOps := len(opList)
 	return l.Raw().Memcpy3DBatchAsync(uint64(numOps), bridge.First(opList), flags, stream)
+}
+
+// Memcpy3DBatchAsyncV12 calls cudaMemcpy3DBatchAsync.
+//
+//	cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, size_t *failIdx, unsigned long long flags, cudaStream_t stream)
+//
+// Export: cudaMemcpy3DBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs Memcpy3DBatchAsync.
+func (l *Lib) Memcpy3DBatchAsyncV12(opList []Memcpy3DBatchOp, failIdx *uint64, flags uint64, stream Stream) error {
+	numOps := len(opList)
+	return l.Raw().Memcpy3DBatchAsyncV12(uint64(numOps), bridge.First(opList), failIdx, flags, stream)
 }
 
 // MemcpyWithAttributesAsync calls cudaMemcpyWithAttributesAsync.
@@ -2016,6 +2218,8 @@ func (l *Lib) Memcpy3DBatchAsync(opList []Memcpy3DBatchOp, flags uint64, stream 
 //	cudaError_t cudaMemcpyWithAttributesAsync(void *dst, const void *src, size_t size, struct cudaMemcpyAttributes *attr, cudaStream_t stream)
 //
 // Export: cudaMemcpyWithAttributesAsync. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) MemcpyWithAttributesAsync(dst ffi.StableMemory, src ffi.StableMemory, size int, attr *MemcpyAttributes, stream Stream) error {
 	if err := bridge.CheckMemory("cudaMemcpyWithAttributesAsync: dst", dst, size); err != nil {
 		return err
@@ -2034,6 +2238,8 @@ func (l *Lib) MemcpyWithAttributesAsync(dst ffi.StableMemory, src ffi.StableMemo
 //	cudaError_t cudaMemcpy3DWithAttributesAsync(struct cudaMemcpy3DBatchOp *op, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemcpy3DWithAttributesAsync. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) Memcpy3DWithAttributesAsync(op *Memcpy3DBatchOp, flags uint64, stream Stream) error {
 	return l.Raw().Memcpy3DWithAttributesAsync(op, flags, stream)
 }
@@ -2284,6 +2490,8 @@ func (l *Lib) GetSymbolSize(symbol ffi.Ptr) (size int, err error) {
 //	cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
 //
 // Export: cudaMemPrefetchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs MemPrefetchAsyncV12.
 func (l *Lib) MemPrefetchAsync(devPtr DevicePtr, count int, location MemLocation, flags uint32, stream Stream) error {
 	if err := bridge.CheckRange[uint64]("cudaMemPrefetchAsync: count", count); err != nil {
 		return err
@@ -2291,11 +2499,30 @@ func (l *Lib) MemPrefetchAsync(devPtr DevicePtr, count int, location MemLocation
 	return l.Raw().MemPrefetchAsync(devPtr, uint64(count), location, flags, stream)
 }
 
+// MemPrefetchAsyncV12 calls cudaMemPrefetchAsync.
+//
+//	cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice, cudaStream_t stream)
+//
+// Export: cudaMemPrefetchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs MemPrefetchAsync.
+func (l *Lib) MemPrefetchAsyncV12(devPtr DevicePtr, count int, dstDevice int, stream Stream) error {
+	if err := bridge.CheckRange[uint64]("cudaMemPrefetchAsyncV12: count", count); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[int32]("cudaMemPrefetchAsyncV12: dstDevice", dstDevice); err != nil {
+		return err
+	}
+	return l.Raw().MemPrefetchAsyncV12(devPtr, uint64(count), int32(dstDevice), stream)
+}
+
 // MemPrefetchBatchAsync calls cudaMemPrefetchBatchAsync.
 //
 //	cudaError_t cudaMemPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemPrefetchBatchAsync. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) MemPrefetchBatchAsync(dptrs []DevicePtr, sizes []uint64, prefetchLocs []MemLocation, prefetchLocIdxs []uint64, flags uint64, stream Stream) error {
 	count := len(dptrs)
 	numPrefetchLocs := len(prefetchLocs)
@@ -2313,6 +2540,8 @@ func (l *Lib) MemPrefetchBatchAsync(dptrs []DevicePtr, sizes []uint64, prefetchL
 //	cudaError_t cudaMemDiscardBatchAsync(void **dptrs, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemDiscardBatchAsync. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) MemDiscardBatchAsync(dptrs []DevicePtr, sizes []uint64, flags uint64, stream Stream) error {
 	count := len(dptrs)
 	if err := bridge.CheckSame("cudaMemDiscardBatchAsync: sizes", len(sizes), count); err != nil {
@@ -2326,6 +2555,8 @@ func (l *Lib) MemDiscardBatchAsync(dptrs []DevicePtr, sizes []uint64, flags uint
 //	cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemDiscardAndPrefetchBatchAsync. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) MemDiscardAndPrefetchBatchAsync(dptrs []DevicePtr, sizes []uint64, prefetchLocs []MemLocation, prefetchLocIdxs []uint64, flags uint64, stream Stream) error {
 	count := len(dptrs)
 	numPrefetchLocs := len(prefetchLocs)
@@ -2343,11 +2574,30 @@ func (l *Lib) MemDiscardAndPrefetchBatchAsync(dptrs []DevicePtr, sizes []uint64,
 //	cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
 //
 // Export: cudaMemAdvise. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs MemAdviseV12.
 func (l *Lib) MemAdvise(devPtr DevicePtr, count int, advice MemoryAdvise, location MemLocation) error {
 	if err := bridge.CheckRange[uint64]("cudaMemAdvise: count", count); err != nil {
 		return err
 	}
 	return l.Raw().MemAdvise(devPtr, uint64(count), advice, location)
+}
+
+// MemAdviseV12 calls cudaMemAdvise.
+//
+//	cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, int device)
+//
+// Export: cudaMemAdvise. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs MemAdvise.
+func (l *Lib) MemAdviseV12(devPtr DevicePtr, count int, advice MemoryAdvise, device int) error {
+	if err := bridge.CheckRange[uint64]("cudaMemAdviseV12: count", count); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[int32]("cudaMemAdviseV12: device", device); err != nil {
+		return err
+	}
+	return l.Raw().MemAdviseV12(devPtr, uint64(count), advice, int32(device))
 }
 
 // MemRangeGetAttributeReadMostly calls cudaMemRangeGetAttribute with cudaMemRangeAttributeReadMostly.
@@ -2998,6 +3248,8 @@ func (l *Lib) MemPoolDestroy(memPool MemPool) error {
 //	cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
 //
 // Export: cudaMemGetDefaultMemPool. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationType) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
 	memPoolC := bridge.Cell[MemPool](scratch)
@@ -3012,6 +3264,8 @@ func (l *Lib) MemGetDefaultMemPool(location *MemLocation, typeArg MemAllocationT
 //	cudaError_t cudaMemGetMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
 //
 // Export: cudaMemGetMemPool. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) MemGetMemPool(location *MemLocation, typeArg MemAllocationType) (memPool MemPool, err error) {
 	scratch := bridge.NewScratch()
 	memPoolC := bridge.Cell[MemPool](scratch)
@@ -3026,6 +3280,8 @@ func (l *Lib) MemGetMemPool(location *MemLocation, typeArg MemAllocationType) (m
 //	cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type, cudaMemPool_t memPool)
 //
 // Export: cudaMemSetMemPool. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) MemSetMemPool(location *MemLocation, typeArg MemAllocationType, memPool MemPool) error {
 	return l.Raw().MemSetMemPool(location, typeArg, memPool)
 }
@@ -3151,11 +3407,30 @@ func (l *Lib) MemPoolImportPointer(memPool MemPool, exportData *MemPoolPtrExport
 //	cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
 //
 // Export: cudaPointerGetAttributes. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs PointerGetAttributesV12.
 func (l *Lib) PointerGetAttributes(ptr ffi.Memory) (attributes PointerAttributes, err error) {
 	scratch := bridge.NewScratch()
 	attributesC := bridge.Out[PointerAttributes](scratch)
 	defer bridge.KeepMemory(ptr)
 	err = l.Raw().PointerGetAttributes(attributesC, bridge.MemoryAddress(ptr))
+	attributes = *attributesC
+	scratch.Free()
+	return attributes, err
+}
+
+// PointerGetAttributesV12 calls cudaPointerGetAttributes.
+//
+//	cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
+//
+// Export: cudaPointerGetAttributes. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs PointerGetAttributes.
+func (l *Lib) PointerGetAttributesV12(ptr ffi.Memory) (attributes PointerAttributesV12, err error) {
+	scratch := bridge.NewScratch()
+	attributesC := bridge.Out[PointerAttributesV12](scratch)
+	defer bridge.KeepMemory(ptr)
+	err = l.Raw().PointerGetAttributesV12(attributesC, bridge.MemoryAddress(ptr))
 	attributes = *attributesC
 	scratch.Free()
 	return attributes, err
@@ -3327,10 +3602,28 @@ func (l *Lib) CreateChannelDesc(x int, y int, z int, w int, f ChannelFormatKind)
 //	cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
 //
 // Export: cudaCreateTextureObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs CreateTextureObjectV12.
 func (l *Lib) CreateTextureObject(pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) (pTexObject TextureObject, err error) {
 	scratch := bridge.NewScratch()
 	pTexObjectC := bridge.Cell[TextureObject](scratch)
 	err = l.Raw().CreateTextureObject(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
+	pTexObject = *pTexObjectC
+	scratch.Free()
+	return pTexObject, err
+}
+
+// CreateTextureObjectV12 calls cudaCreateTextureObject.
+//
+//	cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
+//
+// Export: cudaCreateTextureObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs CreateTextureObject.
+func (l *Lib) CreateTextureObjectV12(pResDesc *ResourceDescV12, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDescV12) (pTexObject TextureObject, err error) {
+	scratch := bridge.NewScratch()
+	pTexObjectC := bridge.Cell[TextureObject](scratch)
+	err = l.Raw().CreateTextureObjectV12(pTexObjectC, pResDesc, pTexDesc, pResViewDesc)
 	pTexObject = *pTexObjectC
 	scratch.Free()
 	return pTexObject, err
@@ -3350,10 +3643,28 @@ func (l *Lib) DestroyTextureObject(texObject TextureObject) error {
 //	cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
 //
 // Export: cudaGetTextureObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetTextureObjectResourceDescV12.
 func (l *Lib) GetTextureObjectResourceDesc(texObject TextureObject) (pResDesc ResourceDesc, err error) {
 	scratch := bridge.NewScratch()
 	pResDescC := bridge.Out[ResourceDesc](scratch)
 	err = l.Raw().GetTextureObjectResourceDesc(pResDescC, texObject)
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
+}
+
+// GetTextureObjectResourceDescV12 calls cudaGetTextureObjectResourceDesc.
+//
+//	cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
+//
+// Export: cudaGetTextureObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetTextureObjectResourceDesc.
+func (l *Lib) GetTextureObjectResourceDescV12(texObject TextureObject) (pResDesc ResourceDescV12, err error) {
+	scratch := bridge.NewScratch()
+	pResDescC := bridge.Out[ResourceDescV12](scratch)
+	err = l.Raw().GetTextureObjectResourceDescV12(pResDescC, texObject)
 	pResDesc = *pResDescC
 	scratch.Free()
 	return pResDesc, err
@@ -3378,10 +3689,28 @@ func (l *Lib) GetTextureObjectTextureDesc(texObject TextureObject) (pTexDesc Tex
 //	cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
 //
 // Export: cudaGetTextureObjectResourceViewDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetTextureObjectResourceViewDescV12.
 func (l *Lib) GetTextureObjectResourceViewDesc(texObject TextureObject) (pResViewDesc ResourceViewDesc, err error) {
 	scratch := bridge.NewScratch()
 	pResViewDescC := bridge.Out[ResourceViewDesc](scratch)
 	err = l.Raw().GetTextureObjectResourceViewDesc(pResViewDescC, texObject)
+	pResViewDesc = *pResViewDescC
+	scratch.Free()
+	return pResViewDesc, err
+}
+
+// GetTextureObjectResourceViewDescV12 calls cudaGetTextureObjectResourceViewDesc.
+//
+//	cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
+//
+// Export: cudaGetTextureObjectResourceViewDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetTextureObjectResourceViewDesc.
+func (l *Lib) GetTextureObjectResourceViewDescV12(texObject TextureObject) (pResViewDesc ResourceViewDescV12, err error) {
+	scratch := bridge.NewScratch()
+	pResViewDescC := bridge.Out[ResourceViewDescV12](scratch)
+	err = l.Raw().GetTextureObjectResourceViewDescV12(pResViewDescC, texObject)
 	pResViewDesc = *pResViewDescC
 	scratch.Free()
 	return pResViewDesc, err
@@ -3392,10 +3721,28 @@ func (l *Lib) GetTextureObjectResourceViewDesc(texObject TextureObject) (pResVie
 //	cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
 //
 // Export: cudaCreateSurfaceObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs CreateSurfaceObjectV12.
 func (l *Lib) CreateSurfaceObject(pResDesc *ResourceDesc) (pSurfObject SurfaceObject, err error) {
 	scratch := bridge.NewScratch()
 	pSurfObjectC := bridge.Cell[SurfaceObject](scratch)
 	err = l.Raw().CreateSurfaceObject(pSurfObjectC, pResDesc)
+	pSurfObject = *pSurfObjectC
+	scratch.Free()
+	return pSurfObject, err
+}
+
+// CreateSurfaceObjectV12 calls cudaCreateSurfaceObject.
+//
+//	cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
+//
+// Export: cudaCreateSurfaceObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs CreateSurfaceObject.
+func (l *Lib) CreateSurfaceObjectV12(pResDesc *ResourceDescV12) (pSurfObject SurfaceObject, err error) {
+	scratch := bridge.NewScratch()
+	pSurfObjectC := bridge.Cell[SurfaceObject](scratch)
+	err = l.Raw().CreateSurfaceObjectV12(pSurfObjectC, pResDesc)
 	pSurfObject = *pSurfObjectC
 	scratch.Free()
 	return pSurfObject, err
@@ -3415,10 +3762,28 @@ func (l *Lib) DestroySurfaceObject(surfObject SurfaceObject) error {
 //	cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
 //
 // Export: cudaGetSurfaceObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetSurfaceObjectResourceDescV12.
 func (l *Lib) GetSurfaceObjectResourceDesc(surfObject SurfaceObject) (pResDesc ResourceDesc, err error) {
 	scratch := bridge.NewScratch()
 	pResDescC := bridge.Out[ResourceDesc](scratch)
 	err = l.Raw().GetSurfaceObjectResourceDesc(pResDescC, surfObject)
+	pResDesc = *pResDescC
+	scratch.Free()
+	return pResDesc, err
+}
+
+// GetSurfaceObjectResourceDescV12 calls cudaGetSurfaceObjectResourceDesc.
+//
+//	cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
+//
+// Export: cudaGetSurfaceObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetSurfaceObjectResourceDesc.
+func (l *Lib) GetSurfaceObjectResourceDescV12(surfObject SurfaceObject) (pResDesc ResourceDescV12, err error) {
+	scratch := bridge.NewScratch()
+	pResDescC := bridge.Out[ResourceDescV12](scratch)
+	err = l.Raw().GetSurfaceObjectResourceDescV12(pResDescC, surfObject)
 	pResDesc = *pResDescC
 	scratch.Free()
 	return pResDesc, err
@@ -3459,6 +3824,8 @@ func (l *Lib) RuntimeGetVersion() (runtimeVersion int, err error) {
 // callbackFunc can be called any number of times, on any thread, until the returned Callback is released.
 //
 // Export: cudaLogsRegisterCallback. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message *byte, length uint64)) (installed *ffi.Callback, callbackOut LogsCallbackHandle, err error) {
 	scratch := bridge.NewScratch()
 	callbackOutC := bridge.Cell[LogsCallbackHandle](scratch)
@@ -3483,6 +3850,8 @@ func (l *Lib) LogsRegisterCallback(callbackFunc func(logLevel LogLevel, message 
 //	cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle callback)
 //
 // Export: cudaLogsUnregisterCallback. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 	return l.Raw().LogsUnregisterCallback(callback)
 }
@@ -3492,6 +3861,8 @@ func (l *Lib) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 //	cudaError_t cudaLogsCurrent(cudaLogIterator *iterator_out, unsigned int flags)
 //
 // Export: cudaLogsCurrent. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) LogsCurrent(flags uint32) (iteratorOut LogIterator, err error) {
 	scratch := bridge.NewScratch()
 	iteratorOutC := bridge.Cell[LogIterator](scratch)
@@ -3506,6 +3877,8 @@ func (l *Lib) LogsCurrent(flags uint32) (iteratorOut LogIterator, err error) {
 //	cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *pathToFile, unsigned int flags)
 //
 // Export: cudaLogsDumpToFile. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) LogsDumpToFile(iterator *LogIterator, pathToFile string, flags uint32) error {
 	if err := bridge.CheckString("cudaLogsDumpToFile: pathToFile", pathToFile); err != nil {
 		return err
@@ -3520,6 +3893,8 @@ func (l *Lib) LogsDumpToFile(iterator *LogIterator, pathToFile string, flags uin
 //	cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
 //
 // Export: cudaLogsDumpToMemory. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) LogsDumpToMemory(iterator *LogIterator, flags uint32) (buffer []byte, err error) {
 	scratch := bridge.NewScratch()
 	bufferC := bridge.Buffer[byte](25600)
@@ -4265,6 +4640,8 @@ func (l *Lib) GraphNodeGetType(node GraphNode) (pType GraphNodeType, err error) 
 //	cudaError_t cudaGraphNodeGetContainingGraph(cudaGraphNode_t hNode, cudaGraph_t *phGraph)
 //
 // Export: cudaGraphNodeGetContainingGraph. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err error) {
 	scratch := bridge.NewScratch()
 	phGraphC := bridge.Cell[Graph](scratch)
@@ -4279,6 +4656,8 @@ func (l *Lib) GraphNodeGetContainingGraph(hNode GraphNode) (phGraph Graph, err e
 //	cudaError_t cudaGraphNodeGetLocalId(cudaGraphNode_t hNode, unsigned int *nodeId)
 //
 // Export: cudaGraphNodeGetLocalId. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 	scratch := bridge.NewScratch()
 	nodeIdC := bridge.Cell[uint32](scratch)
@@ -4293,6 +4672,8 @@ func (l *Lib) GraphNodeGetLocalId(hNode GraphNode) (nodeId uint32, err error) {
 //	cudaError_t cudaGraphNodeGetToolsId(cudaGraphNode_t hNode, unsigned long long *toolsNodeId)
 //
 // Export: cudaGraphNodeGetToolsId. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err error) {
 	scratch := bridge.NewScratch()
 	toolsNodeIdC := bridge.Cell[uint64](scratch)
@@ -4307,6 +4688,8 @@ func (l *Lib) GraphNodeGetToolsId(hNode GraphNode) (toolsNodeId uint64, err erro
 //	cudaError_t cudaGraphGetId(cudaGraph_t hGraph, unsigned int *graphID)
 //
 // Export: cudaGraphGetId. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GraphGetId(hGraph Graph) (graphID uint32, err error) {
 	scratch := bridge.NewScratch()
 	graphIDC := bridge.Cell[uint32](scratch)
@@ -4321,6 +4704,8 @@ func (l *Lib) GraphGetId(hGraph Graph) (graphID uint32, err error) {
 //	cudaError_t cudaGraphExecGetId(cudaGraphExec_t hGraphExec, unsigned int *graphID)
 //
 // Export: cudaGraphExecGetId. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GraphExecGetId(hGraphExec GraphExec) (graphID uint32, err error) {
 	scratch := bridge.NewScratch()
 	graphIDC := bridge.Cell[uint32](scratch)
@@ -4373,6 +4758,8 @@ func (l *Lib) GraphGetRootNodes(graph Graph) (pRootNodes []GraphNode, err error)
 //	cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
 //
 // Export: cudaGraphGetEdges. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphGetEdgesV12.
 func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
 	var fromC []GraphNode
@@ -4393,11 +4780,37 @@ func (l *Lib) GraphGetEdges(graph Graph) (from []GraphNode, to []GraphNode, edge
 	return from, to, edgeData, err
 }
 
+// GraphGetEdgesV12 calls cudaGraphGetEdges.
+//
+//	cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, size_t *numEdges)
+//
+// Export: cudaGraphGetEdges. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphGetEdges.
+func (l *Lib) GraphGetEdgesV12(graph Graph) (from []GraphNode, to []GraphNode, err error) {
+	scratch := bridge.NewScratch()
+	var fromC []GraphNode
+	var toC []GraphNode
+	numEdgesC := bridge.Out[uint64](scratch)
+	err = l.Raw().GraphGetEdgesV12(graph, bridge.First(fromC), bridge.First(toC), numEdgesC)
+	if err == nil && *numEdgesC > 0 {
+		fromC = bridge.Buffer[GraphNode](*numEdgesC)
+		toC = bridge.Buffer[GraphNode](*numEdgesC)
+		err = l.Raw().GraphGetEdgesV12(graph, bridge.First(fromC), bridge.First(toC), numEdgesC)
+	}
+	from = bridge.Trim(fromC, *numEdgesC)
+	to = bridge.Trim(toC, *numEdgesC)
+	scratch.Free()
+	return from, to, err
+}
+
 // GraphNodeGetDependencies calls cudaGraphNodeGetDependencies.
 //
 //	cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
 //
 // Export: cudaGraphNodeGetDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphNodeGetDependenciesV12.
 func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
 	var pDependenciesC []GraphNode
@@ -4415,11 +4828,34 @@ func (l *Lib) GraphNodeGetDependencies(node GraphNode) (pDependencies []GraphNod
 	return pDependencies, edgeData, err
 }
 
+// GraphNodeGetDependenciesV12 calls cudaGraphNodeGetDependencies.
+//
+//	cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, size_t *pNumDependencies)
+//
+// Export: cudaGraphNodeGetDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphNodeGetDependencies.
+func (l *Lib) GraphNodeGetDependenciesV12(node GraphNode) (pDependencies []GraphNode, err error) {
+	scratch := bridge.NewScratch()
+	var pDependenciesC []GraphNode
+	pNumDependenciesC := bridge.Out[uint64](scratch)
+	err = l.Raw().GraphNodeGetDependenciesV12(node, bridge.First(pDependenciesC), pNumDependenciesC)
+	if err == nil && *pNumDependenciesC > 0 {
+		pDependenciesC = bridge.Buffer[GraphNode](*pNumDependenciesC)
+		err = l.Raw().GraphNodeGetDependenciesV12(node, bridge.First(pDependenciesC), pNumDependenciesC)
+	}
+	pDependencies = bridge.Trim(pDependenciesC, *pNumDependenciesC)
+	scratch.Free()
+	return pDependencies, err
+}
+
 // GraphNodeGetDependentNodes calls cudaGraphNodeGetDependentNodes.
 //
 //	cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
 //
 // Export: cudaGraphNodeGetDependentNodes. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphNodeGetDependentNodesV12.
 func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []GraphNode, edgeData []GraphEdgeData, err error) {
 	scratch := bridge.NewScratch()
 	var pDependentNodesC []GraphNode
@@ -4437,11 +4873,34 @@ func (l *Lib) GraphNodeGetDependentNodes(node GraphNode) (pDependentNodes []Grap
 	return pDependentNodes, edgeData, err
 }
 
+// GraphNodeGetDependentNodesV12 calls cudaGraphNodeGetDependentNodes.
+//
+//	cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, size_t *pNumDependentNodes)
+//
+// Export: cudaGraphNodeGetDependentNodes. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphNodeGetDependentNodes.
+func (l *Lib) GraphNodeGetDependentNodesV12(node GraphNode) (pDependentNodes []GraphNode, err error) {
+	scratch := bridge.NewScratch()
+	var pDependentNodesC []GraphNode
+	pNumDependentNodesC := bridge.Out[uint64](scratch)
+	err = l.Raw().GraphNodeGetDependentNodesV12(node, bridge.First(pDependentNodesC), pNumDependentNodesC)
+	if err == nil && *pNumDependentNodesC > 0 {
+		pDependentNodesC = bridge.Buffer[GraphNode](*pNumDependentNodesC)
+		err = l.Raw().GraphNodeGetDependentNodesV12(node, bridge.First(pDependentNodesC), pNumDependentNodesC)
+	}
+	pDependentNodes = bridge.Trim(pDependentNodesC, *pNumDependentNodesC)
+	scratch.Free()
+	return pDependentNodes, err
+}
+
 // GraphAddDependencies calls cudaGraphAddDependencies.
 //
 //	cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
 //
 // Export: cudaGraphAddDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphAddDependenciesV12.
 func (l *Lib) GraphAddDependencies(graph Graph, from []GraphNode, to []GraphNode, edgeData []GraphEdgeData) error {
 	numDependencies := len(from)
 	if err := bridge.CheckSame("cudaGraphAddDependencies: to", len(to), numDependencies); err != nil {
@@ -4455,11 +4914,28 @@ func (l *Lib) GraphAddDependencies(graph Graph, from []GraphNode, to []GraphNode
 	return l.Raw().GraphAddDependencies(graph, bridge.First(from), bridge.First(to), bridge.First(edgeData), uint64(numDependencies))
 }
 
+// GraphAddDependenciesV12 calls cudaGraphAddDependencies.
+//
+//	cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, size_t numDependencies)
+//
+// Export: cudaGraphAddDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphAddDependencies.
+func (l *Lib) GraphAddDependenciesV12(graph Graph, from []GraphNode, to []GraphNode) error {
+	numDependencies := len(from)
+	if err := bridge.CheckSame("cudaGraphAddDependenciesV12: to", len(to), numDependencies); err != nil {
+		return err
+	}
+	return l.Raw().GraphAddDependenciesV12(graph, bridge.First(from), bridge.First(to), uint64(numDependencies))
+}
+
 // GraphRemoveDependencies calls cudaGraphRemoveDependencies.
 //
 //	cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
 //
 // Export: cudaGraphRemoveDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphRemoveDependenciesV12.
 func (l *Lib) GraphRemoveDependencies(graph Graph, from []GraphNode, to []GraphNode, edgeData []GraphEdgeData) error {
 	numDependencies := len(from)
 	if err := bridge.CheckSame("cudaGraphRemoveDependencies: to", len(to), numDependencies); err != nil {
@@ -4471,6 +4947,21 @@ func (l *Lib) GraphRemoveDependencies(graph Graph, from []GraphNode, to []GraphN
 		}
 	}
 	return l.Raw().GraphRemoveDependencies(graph, bridge.First(from), bridge.First(to), bridge.First(edgeData), uint64(numDependencies))
+}
+
+// GraphRemoveDependenciesV12 calls cudaGraphRemoveDependencies.
+//
+//	cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, size_t numDependencies)
+//
+// Export: cudaGraphRemoveDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphRemoveDependencies.
+func (l *Lib) GraphRemoveDependenciesV12(graph Graph, from []GraphNode, to []GraphNode) error {
+	numDependencies := len(from)
+	if err := bridge.CheckSame("cudaGraphRemoveDependenciesV12: to", len(to), numDependencies); err != nil {
+		return err
+	}
+	return l.Raw().GraphRemoveDependenciesV12(graph, bridge.First(from), bridge.First(to), uint64(numDependencies))
 }
 
 // GraphDestroyNode calls cudaGraphDestroyNode.
@@ -4828,6 +5319,8 @@ func (l *Lib) GraphReleaseUserObject(graph Graph, object UserObject, count uint3
 //	cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
 //
 // Export: cudaGraphAddNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphAddNodeV12.
 func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, dependencyData []GraphEdgeData, nodeParams *GraphNodeParams) (pGraphNode GraphNode, err error) {
 	numDependencies := len(pDependencies)
 	if len(dependencyData) != 0 {
@@ -4838,6 +5331,23 @@ func (l *Lib) GraphAddNode(graph Graph, pDependencies []GraphNode, dependencyDat
 	scratch := bridge.NewScratch()
 	pGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().GraphAddNode(pGraphNodeC, graph, bridge.First(pDependencies), bridge.First(dependencyData), uint64(numDependencies), nodeParams)
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
+}
+
+// GraphAddNodeV12 calls cudaGraphAddNode.
+//
+//	cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+//
+// Export: cudaGraphAddNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphAddNode.
+func (l *Lib) GraphAddNodeV12(graph Graph, pDependencies []GraphNode, nodeParams *GraphNodeParams) (pGraphNode GraphNode, err error) {
+	numDependencies := len(pDependencies)
+	scratch := bridge.NewScratch()
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
+	err = l.Raw().GraphAddNodeV12(pGraphNodeC, graph, bridge.First(pDependencies), uint64(numDependencies), nodeParams)
 	pGraphNode = *pGraphNodeC
 	scratch.Free()
 	return pGraphNode, err
@@ -4857,6 +5367,8 @@ func (l *Lib) GraphNodeSetParams(node GraphNode, nodeParams *GraphNodeParams) er
 //	cudaError_t cudaGraphNodeGetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
 //
 // Export: cudaGraphNodeGetParams. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GraphNodeGetParams(node GraphNode) (nodeParams GraphNodeParams, err error) {
 	scratch := bridge.NewScratch()
 	nodeParamsC := bridge.Out[GraphNodeParams](scratch)
@@ -4894,6 +5406,8 @@ func (l *Lib) GraphConditionalHandleCreate(graph Graph, defaultLaunchValue uint3
 //	cudaError_t cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *pHandle_out, cudaGraph_t graph, cudaExecutionContext_t ctx, unsigned int defaultLaunchValue, unsigned int flags)
 //
 // Export: cudaGraphConditionalHandleCreate_v2. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GraphConditionalHandleCreateV2(graph Graph, ctx ExecutionContext, defaultLaunchValue uint32, flags GraphConditionalHandleFlags) (pHandleOut GraphConditionalHandle, err error) {
 	scratch := bridge.NewScratch()
 	pHandleOutC := bridge.Cell[GraphConditionalHandle](scratch)
@@ -5125,6 +5639,8 @@ func (l *Lib) KernelSetAttributeForDevice(kernel Kernel, attr FuncAttribute, val
 //	cudaError_t cudaDeviceGetDevResource(int device, cudaDevResource *resource, enum cudaDevResourceType type)
 //
 // Export: cudaDeviceGetDevResource. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) DeviceGetDevResource(device int, typeArg DevResourceType) (resource DevResource, err error) {
 	if err := bridge.CheckRange[int32]("cudaDeviceGetDevResource: device", device); err != nil {
 		return resource, err
@@ -5142,6 +5658,8 @@ func (l *Lib) DeviceGetDevResource(device int, typeArg DevResourceType) (resourc
 //	cudaError_t cudaDevSmResourceSplitByCount(cudaDevResource *result, unsigned int *nbGroups, const cudaDevResource *input, cudaDevResource *remaining, unsigned int flags, unsigned int minCount)
 //
 // Export: cudaDevSmResourceSplitByCount. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) DevSmResourceSplitByCount(input *DevResource, flags DevSmResourceSplitByCountFlags, minCount uint32) (result []DevResource, remaining DevResource, err error) {
 	scratch := bridge.NewScratch()
 	var resultC []DevResource
@@ -5163,6 +5681,8 @@ func (l *Lib) DevSmResourceSplitByCount(input *DevResource, flags DevSmResourceS
 //	cudaError_t cudaDevSmResourceSplit(cudaDevResource *result, unsigned int nbGroups, const cudaDevResource *input, cudaDevResource *remainder, unsigned int flags, cudaDevSmResourceGroupParams *groupParams)
 //
 // Export: cudaDevSmResourceSplit. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) DevSmResourceSplit(result []DevResource, input *DevResource, flags uint32, groupParams []DevSmResourceGroupParams) (remainder DevResource, err error) {
 	nbGroups := len(groupParams)
 	if len(result) != 0 {
@@ -5186,6 +5706,8 @@ func (l *Lib) DevSmResourceSplit(result []DevResource, input *DevResource, flags
 //	cudaError_t cudaDevResourceGenerateDesc(cudaDevResourceDesc_t *phDesc, cudaDevResource *resources, unsigned int nbResources)
 //
 // Export: cudaDevResourceGenerateDesc. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) DevResourceGenerateDesc(resources []DevResource) (phDesc DevResourceDesc, err error) {
 	nbResources := len(resources)
 	if err := bridge.CheckRange[uint32]("cudaDevResourceGenerateDesc: nbResources", nbResources); err != nil {
@@ -5204,6 +5726,8 @@ func (l *Lib) DevResourceGenerateDesc(resources []DevResource) (phDesc DevResour
 //	cudaError_t cudaGreenCtxCreate(cudaExecutionContext_t *phCtx, cudaDevResourceDesc_t desc, int device, unsigned int flags)
 //
 // Export: cudaGreenCtxCreate. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GreenCtxCreate(desc DevResourceDesc, device int, flags uint32) (phCtx ExecutionContext, err error) {
 	if err := bridge.CheckRange[int32]("cudaGreenCtxCreate: device", device); err != nil {
 		return phCtx, err
@@ -5221,6 +5745,8 @@ func (l *Lib) GreenCtxCreate(desc DevResourceDesc, device int, flags uint32) (ph
 //	cudaError_t cudaExecutionCtxDestroy(cudaExecutionContext_t ctx)
 //
 // Export: cudaExecutionCtxDestroy. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxDestroy(ctx ExecutionContext) error {
 	return l.Raw().ExecutionCtxDestroy(ctx)
 }
@@ -5230,6 +5756,8 @@ func (l *Lib) ExecutionCtxDestroy(ctx ExecutionContext) error {
 //	cudaError_t cudaExecutionCtxGetDevResource(cudaExecutionContext_t ctx, cudaDevResource *resource, enum cudaDevResourceType type)
 //
 // Export: cudaExecutionCtxGetDevResource. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxGetDevResource(ctx ExecutionContext, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
 	resourceC := bridge.Out[DevResource](scratch)
@@ -5244,6 +5772,8 @@ func (l *Lib) ExecutionCtxGetDevResource(ctx ExecutionContext, typeArg DevResour
 //	cudaError_t cudaExecutionCtxGetDevice(int *device, cudaExecutionContext_t ctx)
 //
 // Export: cudaExecutionCtxGetDevice. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxGetDevice(ctx ExecutionContext) (device int, err error) {
 	scratch := bridge.NewScratch()
 	deviceC := bridge.Cell[int32](scratch)
@@ -5258,6 +5788,8 @@ func (l *Lib) ExecutionCtxGetDevice(ctx ExecutionContext) (device int, err error
 //	cudaError_t cudaExecutionCtxGetId(cudaExecutionContext_t ctx, unsigned long long *ctxId)
 //
 // Export: cudaExecutionCtxGetId. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxGetId(ctx ExecutionContext) (ctxId uint64, err error) {
 	scratch := bridge.NewScratch()
 	ctxIdC := bridge.Cell[uint64](scratch)
@@ -5272,6 +5804,8 @@ func (l *Lib) ExecutionCtxGetId(ctx ExecutionContext) (ctxId uint64, err error) 
 //	cudaError_t cudaExecutionCtxStreamCreate(cudaStream_t *phStream, cudaExecutionContext_t ctx, unsigned int flags, int priority)
 //
 // Export: cudaExecutionCtxStreamCreate. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxStreamCreate(ctx ExecutionContext, flags uint32, priority int) (phStream Stream, err error) {
 	if err := bridge.CheckRange[int32]("cudaExecutionCtxStreamCreate: priority", priority); err != nil {
 		return phStream, err
@@ -5289,6 +5823,8 @@ func (l *Lib) ExecutionCtxStreamCreate(ctx ExecutionContext, flags uint32, prior
 //	cudaError_t cudaExecutionCtxSynchronize(cudaExecutionContext_t ctx)
 //
 // Export: cudaExecutionCtxSynchronize. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxSynchronize(ctx ExecutionContext) error {
 	return l.Raw().ExecutionCtxSynchronize(ctx)
 }
@@ -5298,6 +5834,8 @@ func (l *Lib) ExecutionCtxSynchronize(ctx ExecutionContext) error {
 //	cudaError_t cudaStreamGetDevResource(cudaStream_t hStream, cudaDevResource *resource, enum cudaDevResourceType type)
 //
 // Export: cudaStreamGetDevResource. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) StreamGetDevResource(hStream Stream, typeArg DevResourceType) (resource DevResource, err error) {
 	scratch := bridge.NewScratch()
 	resourceC := bridge.Out[DevResource](scratch)
@@ -5312,6 +5850,8 @@ func (l *Lib) StreamGetDevResource(hStream Stream, typeArg DevResourceType) (res
 //	cudaError_t cudaExecutionCtxRecordEvent(cudaExecutionContext_t ctx, cudaEvent_t event)
 //
 // Export: cudaExecutionCtxRecordEvent. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxRecordEvent(ctx ExecutionContext, event Event) error {
 	return l.Raw().ExecutionCtxRecordEvent(ctx, event)
 }
@@ -5321,6 +5861,8 @@ func (l *Lib) ExecutionCtxRecordEvent(ctx ExecutionContext, event Event) error {
 //	cudaError_t cudaExecutionCtxWaitEvent(cudaExecutionContext_t ctx, cudaEvent_t event)
 //
 // Export: cudaExecutionCtxWaitEvent. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) ExecutionCtxWaitEvent(ctx ExecutionContext, event Event) error {
 	return l.Raw().ExecutionCtxWaitEvent(ctx, event)
 }
@@ -5330,6 +5872,8 @@ func (l *Lib) ExecutionCtxWaitEvent(ctx ExecutionContext, event Event) error {
 //	cudaError_t cudaDeviceGetExecutionCtx(cudaExecutionContext_t *ctx, int device)
 //
 // Export: cudaDeviceGetExecutionCtx. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) DeviceGetExecutionCtx(device int) (ctx ExecutionContext, err error) {
 	if err := bridge.CheckRange[int32]("cudaDeviceGetExecutionCtx: device", device); err != nil {
 		return ctx, err
@@ -5368,4 +5912,363 @@ func (l *Lib) GetKernel(entryFuncAddr ffi.Ptr) (kernelPtr Kernel, err error) {
 	kernelPtr = *kernelPtrC
 	scratch.Free()
 	return kernelPtr, err
+}
+
+// ThreadExit calls cudaThreadExit.
+//
+//	cudaError_t cudaThreadExit(void)
+//
+// Export: cudaThreadExit. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) ThreadExit() error {
+	return l.Raw().ThreadExit()
+}
+
+// ThreadSynchronize calls cudaThreadSynchronize.
+//
+//	cudaError_t cudaThreadSynchronize(void)
+//
+// Export: cudaThreadSynchronize. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) ThreadSynchronize() error {
+	return l.Raw().ThreadSynchronize()
+}
+
+// ThreadSetLimit calls cudaThreadSetLimit.
+//
+//	cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value)
+//
+// Export: cudaThreadSetLimit. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) ThreadSetLimit(limit Limit, value int) error {
+	if err := bridge.CheckRange[uint64]("cudaThreadSetLimit: value", value); err != nil {
+		return err
+	}
+	return l.Raw().ThreadSetLimit(limit, uint64(value))
+}
+
+// ThreadGetLimit calls cudaThreadGetLimit.
+//
+//	cudaError_t cudaThreadGetLimit(size_t *pValue, enum cudaLimit limit)
+//
+// Export: cudaThreadGetLimit. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) ThreadGetLimit(limit Limit) (pValue int, err error) {
+	scratch := bridge.NewScratch()
+	pValueC := bridge.Cell[uint64](scratch)
+	err = l.Raw().ThreadGetLimit(pValueC, limit)
+	pValue, err = bridge.Int("cudaThreadGetLimit: pValue", *pValueC, err)
+	scratch.Free()
+	return pValue, err
+}
+
+// ThreadGetCacheConfig calls cudaThreadGetCacheConfig.
+//
+//	cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+//
+// Export: cudaThreadGetCacheConfig. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) ThreadGetCacheConfig() (pCacheConfig FuncCache, err error) {
+	scratch := bridge.NewScratch()
+	pCacheConfigC := bridge.Cell[FuncCache](scratch)
+	err = l.Raw().ThreadGetCacheConfig(pCacheConfigC)
+	pCacheConfig = *pCacheConfigC
+	scratch.Free()
+	return pCacheConfig, err
+}
+
+// ThreadSetCacheConfig calls cudaThreadSetCacheConfig.
+//
+//	cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache cacheConfig)
+//
+// Export: cudaThreadSetCacheConfig. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) ThreadSetCacheConfig(cacheConfig FuncCache) error {
+	return l.Raw().ThreadSetCacheConfig(cacheConfig)
+}
+
+// StreamGetCaptureInfoV3 calls cudaStreamGetCaptureInfo_v3.
+//
+//	cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
+//
+// Export: cudaStreamGetCaptureInfo_v3. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) StreamGetCaptureInfoV3(stream Stream) (captureStatusOut StreamCaptureStatus, idOut uint64, graphOut Graph, dependenciesOut []GraphNode, edgeDataOut []GraphEdgeData, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
+	scratch := bridge.NewScratch()
+	captureStatusOutC := bridge.Cell[StreamCaptureStatus](scratch)
+	idOutC := bridge.Out[uint64](scratch)
+	graphOutC := bridge.Out[Graph](scratch)
+	dependenciesOutC := bridge.Out[ffi.Ptr](scratch)
+	edgeDataOutC := bridge.Out[ffi.Ptr](scratch)
+	numDependenciesOutC := bridge.Out[uint64](scratch)
+	err = l.Raw().StreamGetCaptureInfoV3(stream, captureStatusOutC, idOutC, graphOutC, (**GraphNode)(unsafe.Pointer(dependenciesOutC)), (**GraphEdgeData)(unsafe.Pointer(edgeDataOutC)), numDependenciesOutC)
+	captureStatusOut = *captureStatusOutC
+	idOut = *idOutC
+	graphOut = *graphOutC
+	dependenciesOut = bridge.Clone[GraphNode](*dependenciesOutC, *numDependenciesOutC)
+	edgeDataOut = bridge.Clone[GraphEdgeData](*edgeDataOutC, *numDependenciesOutC)
+	scratch.Free()
+	return captureStatusOut, idOut, graphOut, dependenciesOut, edgeDataOut, err
+}
+
+// StreamUpdateCaptureDependenciesV2 calls cudaStreamUpdateCaptureDependencies_v2.
+//
+//	cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+//
+// Export: cudaStreamUpdateCaptureDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) StreamUpdateCaptureDependenciesV2(stream Stream, dependencies []GraphNode, dependencyData []GraphEdgeData, flags StreamUpdateCaptureDependenciesFlags) error {
+	numDependencies := len(dependencies)
+	if len(dependencyData) != 0 {
+		if err := bridge.CheckSame("cudaStreamUpdateCaptureDependencies_v2: dependencyData", len(dependencyData), numDependencies); err != nil {
+			return err
+		}
+	}
+	return l.Raw().StreamUpdateCaptureDependenciesV2(stream, bridge.First(dependencies), bridge.First(dependencyData), uint64(numDependencies), uint32(flags))
+}
+
+// EventElapsedTimeV2 calls cudaEventElapsedTime_v2.
+//
+//	cudaError_t cudaEventElapsedTime_v2(float *ms, cudaEvent_t start, cudaEvent_t end)
+//
+// Export: cudaEventElapsedTime_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) EventElapsedTimeV2(start Event, end Event) (ms float32, err error) {
+	scratch := bridge.NewScratch()
+	msC := bridge.Cell[float32](scratch)
+	err = l.Raw().EventElapsedTimeV2(msC, start, end)
+	ms = *msC
+	scratch.Free()
+	return ms, err
+}
+
+// LaunchCooperativeKernelMultiDevice calls cudaLaunchCooperativeKernelMultiDevice.
+//
+//	cudaError_t cudaLaunchCooperativeKernelMultiDevice(struct cudaLaunchParams *launchParamsList, unsigned int numDevices, unsigned int flags)
+//
+// Export: cudaLaunchCooperativeKernelMultiDevice. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) LaunchCooperativeKernelMultiDevice(launchParamsList []LaunchParams, flags uint32) error {
+	numDevices := len(launchParamsList)
+	if err := bridge.CheckRange[uint32]("cudaLaunchCooperativeKernelMultiDevice: numDevices", numDevices); err != nil {
+		return err
+	}
+	return l.Raw().LaunchCooperativeKernelMultiDevice(bridge.First(launchParamsList), uint32(numDevices), flags)
+}
+
+// SetDoubleForDevice calls cudaSetDoubleForDevice.
+//
+//	cudaError_t cudaSetDoubleForDevice(double *d)
+//
+// Export: cudaSetDoubleForDevice. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) SetDoubleForDevice(d *float64) error {
+	return l.Raw().SetDoubleForDevice(d)
+}
+
+// SetDoubleForHost calls cudaSetDoubleForHost.
+//
+//	cudaError_t cudaSetDoubleForHost(double *d)
+//
+// Export: cudaSetDoubleForHost. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) SetDoubleForHost(d *float64) error {
+	return l.Raw().SetDoubleForHost(d)
+}
+
+// MemPrefetchAsyncV2 calls cudaMemPrefetchAsync_v2.
+//
+//	cudaError_t cudaMemPrefetchAsync_v2(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
+//
+// Export: cudaMemPrefetchAsync_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) MemPrefetchAsyncV2(devPtr DevicePtr, count int, location MemLocation, flags uint32, stream Stream) error {
+	if err := bridge.CheckRange[uint64]("cudaMemPrefetchAsync_v2: count", count); err != nil {
+		return err
+	}
+	return l.Raw().MemPrefetchAsyncV2(devPtr, uint64(count), location, flags, stream)
+}
+
+// MemAdviseV2 calls cudaMemAdvise_v2.
+//
+//	cudaError_t cudaMemAdvise_v2(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
+//
+// Export: cudaMemAdvise_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) MemAdviseV2(devPtr DevicePtr, count int, advice MemoryAdvise, location MemLocation) error {
+	if err := bridge.CheckRange[uint64]("cudaMemAdvise_v2: count", count); err != nil {
+		return err
+	}
+	return l.Raw().MemAdviseV2(devPtr, uint64(count), advice, location)
+}
+
+// GraphGetEdgesV2 calls cudaGraphGetEdges_v2.
+//
+//	cudaError_t cudaGraphGetEdges_v2(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
+//
+// Export: cudaGraphGetEdges_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) GraphGetEdgesV2(graph Graph) (from []GraphNode, to []GraphNode, edgeData []GraphEdgeData, err error) {
+	scratch := bridge.NewScratch()
+	var fromC []GraphNode
+	var toC []GraphNode
+	var edgeDataC []GraphEdgeData
+	numEdgesC := bridge.Out[uint64](scratch)
+	err = l.Raw().GraphGetEdgesV2(graph, bridge.First(fromC), bridge.First(toC), bridge.First(edgeDataC), numEdgesC)
+	if err == nil && *numEdgesC > 0 {
+		fromC = bridge.Buffer[GraphNode](*numEdgesC)
+		toC = bridge.Buffer[GraphNode](*numEdgesC)
+		edgeDataC = bridge.Buffer[GraphEdgeData](*numEdgesC)
+		err = l.Raw().GraphGetEdgesV2(graph, bridge.First(fromC), bridge.First(toC), bridge.First(edgeDataC), numEdgesC)
+	}
+	from = bridge.Trim(fromC, *numEdgesC)
+	to = bridge.Trim(toC, *numEdgesC)
+	edgeData = bridge.Trim(edgeDataC, *numEdgesC)
+	scratch.Free()
+	return from, to, edgeData, err
+}
+
+// GraphNodeGetDependenciesV2 calls cudaGraphNodeGetDependencies_v2.
+//
+//	cudaError_t cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
+//
+// Export: cudaGraphNodeGetDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) GraphNodeGetDependenciesV2(node GraphNode) (pDependencies []GraphNode, edgeData []GraphEdgeData, err error) {
+	scratch := bridge.NewScratch()
+	var pDependenciesC []GraphNode
+	var edgeDataC []GraphEdgeData
+	pNumDependenciesC := bridge.Out[uint64](scratch)
+	err = l.Raw().GraphNodeGetDependenciesV2(node, bridge.First(pDependenciesC), bridge.First(edgeDataC), pNumDependenciesC)
+	if err == nil && *pNumDependenciesC > 0 {
+		pDependenciesC = bridge.Buffer[GraphNode](*pNumDependenciesC)
+		edgeDataC = bridge.Buffer[GraphEdgeData](*pNumDependenciesC)
+		err = l.Raw().GraphNodeGetDependenciesV2(node, bridge.First(pDependenciesC), bridge.First(edgeDataC), pNumDependenciesC)
+	}
+	pDependencies = bridge.Trim(pDependenciesC, *pNumDependenciesC)
+	edgeData = bridge.Trim(edgeDataC, *pNumDependenciesC)
+	scratch.Free()
+	return pDependencies, edgeData, err
+}
+
+// GraphNodeGetDependentNodesV2 calls cudaGraphNodeGetDependentNodes_v2.
+//
+//	cudaError_t cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
+//
+// Export: cudaGraphNodeGetDependentNodes_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) GraphNodeGetDependentNodesV2(node GraphNode) (pDependentNodes []GraphNode, edgeData []GraphEdgeData, err error) {
+	scratch := bridge.NewScratch()
+	var pDependentNodesC []GraphNode
+	var edgeDataC []GraphEdgeData
+	pNumDependentNodesC := bridge.Out[uint64](scratch)
+	err = l.Raw().GraphNodeGetDependentNodesV2(node, bridge.First(pDependentNodesC), bridge.First(edgeDataC), pNumDependentNodesC)
+	if err == nil && *pNumDependentNodesC > 0 {
+		pDependentNodesC = bridge.Buffer[GraphNode](*pNumDependentNodesC)
+		edgeDataC = bridge.Buffer[GraphEdgeData](*pNumDependentNodesC)
+		err = l.Raw().GraphNodeGetDependentNodesV2(node, bridge.First(pDependentNodesC), bridge.First(edgeDataC), pNumDependentNodesC)
+	}
+	pDependentNodes = bridge.Trim(pDependentNodesC, *pNumDependentNodesC)
+	edgeData = bridge.Trim(edgeDataC, *pNumDependentNodesC)
+	scratch.Free()
+	return pDependentNodes, edgeData, err
+}
+
+// GraphAddDependenciesV2 calls cudaGraphAddDependencies_v2.
+//
+//	cudaError_t cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+//
+// Export: cudaGraphAddDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) GraphAddDependenciesV2(graph Graph, from []GraphNode, to []GraphNode, edgeData []GraphEdgeData) error {
+	numDependencies := len(from)
+	if err := bridge.CheckSame("cudaGraphAddDependencies_v2: to", len(to), numDependencies); err != nil {
+		return err
+	}
+	if len(edgeData) != 0 {
+		if err := bridge.CheckSame("cudaGraphAddDependencies_v2: edgeData", len(edgeData), numDependencies); err != nil {
+			return err
+		}
+	}
+	return l.Raw().GraphAddDependenciesV2(graph, bridge.First(from), bridge.First(to), bridge.First(edgeData), uint64(numDependencies))
+}
+
+// GraphRemoveDependenciesV2 calls cudaGraphRemoveDependencies_v2.
+//
+//	cudaError_t cudaGraphRemoveDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+//
+// Export: cudaGraphRemoveDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) GraphRemoveDependenciesV2(graph Graph, from []GraphNode, to []GraphNode, edgeData []GraphEdgeData) error {
+	numDependencies := len(from)
+	if err := bridge.CheckSame("cudaGraphRemoveDependencies_v2: to", len(to), numDependencies); err != nil {
+		return err
+	}
+	if len(edgeData) != 0 {
+		if err := bridge.CheckSame("cudaGraphRemoveDependencies_v2: edgeData", len(edgeData), numDependencies); err != nil {
+			return err
+		}
+	}
+	return l.Raw().GraphRemoveDependenciesV2(graph, bridge.First(from), bridge.First(to), bridge.First(edgeData), uint64(numDependencies))
+}
+
+// GraphAddNodeV2 calls cudaGraphAddNode_v2.
+//
+//	cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+//
+// Export: cudaGraphAddNode_v2. Optional.
+//
+// It is declared only in version 12.
+func (l *Lib) GraphAddNodeV2(graph Graph, pDependencies []GraphNode, dependencyData []GraphEdgeData, nodeParams *GraphNodeParams) (pGraphNode GraphNode, err error) {
+	numDependencies := len(pDependencies)
+	if len(dependencyData) != 0 {
+		if err := bridge.CheckSame("cudaGraphAddNode_v2: dependencyData", len(dependencyData), numDependencies); err != nil {
+			return pGraphNode, err
+		}
+	}
+	scratch := bridge.NewScratch()
+	pGraphNodeC := bridge.Cell[GraphNode](scratch)
+	err = l.Raw().GraphAddNodeV2(pGraphNodeC, graph, bridge.First(pDependencies), bridge.First(dependencyData), uint64(numDependencies), nodeParams)
+	pGraphNode = *pGraphNodeC
+	scratch.Free()
+	return pGraphNode, err
 }

@@ -242,8 +242,21 @@ func (r Raw) GetDeviceCount(count *int32) error {
 //	cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 //
 // Export: cudaGetDeviceProperties. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetDevicePropertiesV12.
 func (r Raw) GetDeviceProperties(prop *DeviceProp, device int32) error {
 	return r.call2(symGetDeviceProperties, uintptr(unsafe.Pointer(prop)), uintptr(device))
+}
+
+// GetDevicePropertiesV12 calls cudaGetDeviceProperties.
+//
+//	cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
+//
+// Export: cudaGetDeviceProperties_v2. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetDeviceProperties.
+func (r Raw) GetDevicePropertiesV12(prop *DevicePropV12, device int32) error {
+	return r.call2(symGetDevicePropertiesV12, uintptr(unsafe.Pointer(prop)), uintptr(device))
 }
 
 // DeviceGetAttribute calls cudaDeviceGetAttribute.
@@ -260,6 +273,8 @@ func (r Raw) DeviceGetAttribute(value *int32, attr DeviceAttr, device int32) err
 //	cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int device)
 //
 // Export: cudaDeviceGetHostAtomicCapabilities. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) DeviceGetHostAtomicCapabilities(capabilities *uint32, operations *AtomicOperation, count uint32, device int32) error {
 	return r.call4(symDeviceGetHostAtomicCapabilities, uintptr(unsafe.Pointer(capabilities)), uintptr(unsafe.Pointer(operations)), uintptr(count), uintptr(device))
 }
@@ -314,6 +329,8 @@ func (r Raw) DeviceGetP2PAttribute(value *int32, attr DeviceP2PAttr, srcDevice i
 //	cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int srcDevice, int dstDevice)
 //
 // Export: cudaDeviceGetP2PAtomicCapabilities. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) DeviceGetP2PAtomicCapabilities(capabilities *uint32, operations *AtomicOperation, count uint32, srcDevice int32, dstDevice int32) error {
 	return r.call5(symDeviceGetP2PAtomicCapabilities, uintptr(unsafe.Pointer(capabilities)), uintptr(unsafe.Pointer(operations)), uintptr(count), uintptr(srcDevice), uintptr(dstDevice))
 }
@@ -323,8 +340,21 @@ func (r Raw) DeviceGetP2PAtomicCapabilities(capabilities *uint32, operations *At
 //	cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
 //
 // Export: cudaChooseDevice. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ChooseDeviceV12.
 func (r Raw) ChooseDevice(device *int32, prop *DeviceProp) error {
 	return r.call2(symChooseDevice, uintptr(unsafe.Pointer(device)), uintptr(unsafe.Pointer(prop)))
+}
+
+// ChooseDeviceV12 calls cudaChooseDevice.
+//
+//	cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+//
+// Export: cudaChooseDevice. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ChooseDevice.
+func (r Raw) ChooseDeviceV12(device *int32, prop *DevicePropV12) error {
+	return r.call2(symChooseDeviceV12, uintptr(unsafe.Pointer(device)), uintptr(unsafe.Pointer(prop)))
 }
 
 // InitDevice calls cudaInitDevice.
@@ -586,8 +616,21 @@ func (r Raw) StreamIsCapturing(stream Stream, pCaptureStatus *StreamCaptureStatu
 //	cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
 //
 // Export: cudaStreamGetCaptureInfo. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs StreamGetCaptureInfoV12.
 func (r Raw) StreamGetCaptureInfo(stream Stream, captureStatusOut *StreamCaptureStatus, idOut *uint64, graphOut *Graph, dependenciesOut **GraphNode, edgeDataOut **GraphEdgeData, numDependenciesOut *uint64) error {
 	return r.call7(symStreamGetCaptureInfo, uintptr(stream), uintptr(unsafe.Pointer(captureStatusOut)), uintptr(unsafe.Pointer(idOut)), uintptr(unsafe.Pointer(graphOut)), uintptr(unsafe.Pointer(dependenciesOut)), uintptr(unsafe.Pointer(edgeDataOut)), uintptr(unsafe.Pointer(numDependenciesOut)))
+}
+
+// StreamGetCaptureInfoV12 calls cudaStreamGetCaptureInfo.
+//
+//	cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, size_t *numDependencies_out)
+//
+// Export: cudaStreamGetCaptureInfo_v2. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs StreamGetCaptureInfo.
+func (r Raw) StreamGetCaptureInfoV12(stream Stream, captureStatusOut *StreamCaptureStatus, idOut *uint64, graphOut *Graph, dependenciesOut **GraphNode, numDependenciesOut *uint64) error {
+	return r.call6(symStreamGetCaptureInfoV12, uintptr(stream), uintptr(unsafe.Pointer(captureStatusOut)), uintptr(unsafe.Pointer(idOut)), uintptr(unsafe.Pointer(graphOut)), uintptr(unsafe.Pointer(dependenciesOut)), uintptr(unsafe.Pointer(numDependenciesOut)))
 }
 
 // StreamUpdateCaptureDependencies calls cudaStreamUpdateCaptureDependencies.
@@ -595,8 +638,21 @@ func (r Raw) StreamGetCaptureInfo(stream Stream, captureStatusOut *StreamCapture
 //	cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
 //
 // Export: cudaStreamUpdateCaptureDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs StreamUpdateCaptureDependenciesV12.
 func (r Raw) StreamUpdateCaptureDependencies(stream Stream, dependencies *GraphNode, dependencyData *GraphEdgeData, numDependencies uint64, flags uint32) error {
 	return r.call5(symStreamUpdateCaptureDependencies, uintptr(stream), uintptr(unsafe.Pointer(dependencies)), uintptr(unsafe.Pointer(dependencyData)), uintptr(numDependencies), uintptr(flags))
+}
+
+// StreamUpdateCaptureDependenciesV12 calls cudaStreamUpdateCaptureDependencies.
+//
+//	cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, size_t numDependencies, unsigned int flags)
+//
+// Export: cudaStreamUpdateCaptureDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs StreamUpdateCaptureDependencies.
+func (r Raw) StreamUpdateCaptureDependenciesV12(stream Stream, dependencies *GraphNode, numDependencies uint64, flags uint32) error {
+	return r.call4(symStreamUpdateCaptureDependenciesV12, uintptr(stream), uintptr(unsafe.Pointer(dependencies)), uintptr(numDependencies), uintptr(flags))
 }
 
 // EventCreate calls cudaEventCreate.
@@ -676,8 +732,21 @@ func (r Raw) EventElapsedTime(ms *float32, start Event, end Event) error {
 //	cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
 //
 // Export: cudaImportExternalMemory. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ImportExternalMemoryV12.
 func (r Raw) ImportExternalMemory(extMemOut *ExternalMemory, memHandleDesc *ExternalMemoryHandleDesc) error {
 	return r.call2(symImportExternalMemory, uintptr(unsafe.Pointer(extMemOut)), uintptr(unsafe.Pointer(memHandleDesc)))
+}
+
+// ImportExternalMemoryV12 calls cudaImportExternalMemory.
+//
+//	cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
+//
+// Export: cudaImportExternalMemory. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ImportExternalMemory.
+func (r Raw) ImportExternalMemoryV12(extMemOut *ExternalMemory, memHandleDesc *ExternalMemoryHandleDescV12) error {
+	return r.call2(symImportExternalMemoryV12, uintptr(unsafe.Pointer(extMemOut)), uintptr(unsafe.Pointer(memHandleDesc)))
 }
 
 // ExternalMemoryGetMappedBuffer calls cudaExternalMemoryGetMappedBuffer.
@@ -685,8 +754,21 @@ func (r Raw) ImportExternalMemory(extMemOut *ExternalMemory, memHandleDesc *Exte
 //	cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
 //
 // Export: cudaExternalMemoryGetMappedBuffer. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ExternalMemoryGetMappedBufferV12.
 func (r Raw) ExternalMemoryGetMappedBuffer(devPtr *DevicePtr, extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDesc) error {
 	return r.call3(symExternalMemoryGetMappedBuffer, uintptr(unsafe.Pointer(devPtr)), uintptr(extMem), uintptr(unsafe.Pointer(bufferDesc)))
+}
+
+// ExternalMemoryGetMappedBufferV12 calls cudaExternalMemoryGetMappedBuffer.
+//
+//	cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
+//
+// Export: cudaExternalMemoryGetMappedBuffer. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ExternalMemoryGetMappedBuffer.
+func (r Raw) ExternalMemoryGetMappedBufferV12(devPtr *DevicePtr, extMem ExternalMemory, bufferDesc *ExternalMemoryBufferDescV12) error {
+	return r.call3(symExternalMemoryGetMappedBufferV12, uintptr(unsafe.Pointer(devPtr)), uintptr(extMem), uintptr(unsafe.Pointer(bufferDesc)))
 }
 
 // ExternalMemoryGetMappedMipmappedArray calls cudaExternalMemoryGetMappedMipmappedArray.
@@ -694,8 +776,21 @@ func (r Raw) ExternalMemoryGetMappedBuffer(devPtr *DevicePtr, extMem ExternalMem
 //	cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
 //
 // Export: cudaExternalMemoryGetMappedMipmappedArray. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ExternalMemoryGetMappedMipmappedArrayV12.
 func (r Raw) ExternalMemoryGetMappedMipmappedArray(mipmap *MipmappedArray, extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDesc) error {
 	return r.call3(symExternalMemoryGetMappedMipmappedArray, uintptr(unsafe.Pointer(mipmap)), uintptr(extMem), uintptr(unsafe.Pointer(mipmapDesc)))
+}
+
+// ExternalMemoryGetMappedMipmappedArrayV12 calls cudaExternalMemoryGetMappedMipmappedArray.
+//
+//	cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
+//
+// Export: cudaExternalMemoryGetMappedMipmappedArray. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ExternalMemoryGetMappedMipmappedArray.
+func (r Raw) ExternalMemoryGetMappedMipmappedArrayV12(mipmap *MipmappedArray, extMem ExternalMemory, mipmapDesc *ExternalMemoryMipmappedArrayDescV12) error {
+	return r.call3(symExternalMemoryGetMappedMipmappedArrayV12, uintptr(unsafe.Pointer(mipmap)), uintptr(extMem), uintptr(unsafe.Pointer(mipmapDesc)))
 }
 
 // DestroyExternalMemory calls cudaDestroyExternalMemory.
@@ -712,8 +807,21 @@ func (r Raw) DestroyExternalMemory(extMem ExternalMemory) error {
 //	cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
 //
 // Export: cudaImportExternalSemaphore. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs ImportExternalSemaphoreV12.
 func (r Raw) ImportExternalSemaphore(extSemOut *ExternalSemaphore, semHandleDesc *ExternalSemaphoreHandleDesc) error {
 	return r.call2(symImportExternalSemaphore, uintptr(unsafe.Pointer(extSemOut)), uintptr(unsafe.Pointer(semHandleDesc)))
+}
+
+// ImportExternalSemaphoreV12 calls cudaImportExternalSemaphore.
+//
+//	cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
+//
+// Export: cudaImportExternalSemaphore. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs ImportExternalSemaphore.
+func (r Raw) ImportExternalSemaphoreV12(extSemOut *ExternalSemaphore, semHandleDesc *ExternalSemaphoreHandleDescV12) error {
+	return r.call2(symImportExternalSemaphoreV12, uintptr(unsafe.Pointer(extSemOut)), uintptr(unsafe.Pointer(semHandleDesc)))
 }
 
 // SignalExternalSemaphoresAsync calls cudaSignalExternalSemaphoresAsync.
@@ -721,6 +829,8 @@ func (r Raw) ImportExternalSemaphore(extSemOut *ExternalSemaphore, semHandleDesc
 //	cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreSignalParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
 //
 // Export: cudaSignalExternalSemaphoresAsync. Optional.
+//
+// In version 12 its export is cudaSignalExternalSemaphoresAsync_v2.
 func (r Raw) SignalExternalSemaphoresAsync(extSemArray *ExternalSemaphore, paramsArray *ExternalSemaphoreSignalParams, numExtSems uint32, stream Stream) error {
 	return r.call4(symSignalExternalSemaphoresAsync, uintptr(unsafe.Pointer(extSemArray)), uintptr(unsafe.Pointer(paramsArray)), uintptr(numExtSems), uintptr(stream))
 }
@@ -730,6 +840,8 @@ func (r Raw) SignalExternalSemaphoresAsync(extSemArray *ExternalSemaphore, param
 //	cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreWaitParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
 //
 // Export: cudaWaitExternalSemaphoresAsync. Optional.
+//
+// In version 12 its export is cudaWaitExternalSemaphoresAsync_v2.
 func (r Raw) WaitExternalSemaphoresAsync(extSemArray *ExternalSemaphore, paramsArray *ExternalSemaphoreWaitParams, numExtSems uint32, stream Stream) error {
 	return r.call4(symWaitExternalSemaphoresAsync, uintptr(unsafe.Pointer(extSemArray)), uintptr(unsafe.Pointer(paramsArray)), uintptr(numExtSems), uintptr(stream))
 }
@@ -820,6 +932,8 @@ func (r Raw) FuncGetParamInfo(funcArg ffi.Ptr, paramIndex uint64, paramOffset *u
 //	cudaError_t cudaFuncGetParamCount(const void *func, size_t *paramCount)
 //
 // Export: cudaFuncGetParamCount. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) FuncGetParamCount(funcArg ffi.Ptr, paramCount *uint64) error {
 	return r.call2(symFuncGetParamCount, uintptr(funcArg), uintptr(unsafe.Pointer(paramCount)))
 }
@@ -838,6 +952,8 @@ func (r Raw) LaunchHostFunc(stream Stream, fn HostFn, userData ffi.Ptr) error {
 //	cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream, cudaHostFn_t fn, void *userData, unsigned int syncMode)
 //
 // Export: cudaLaunchHostFunc_v2. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) LaunchHostFuncV2(stream Stream, fn HostFn, userData ffi.Ptr, syncMode uint32) error {
 	return r.call4(symLaunchHostFuncV2, uintptr(stream), uintptr(fn), uintptr(userData), uintptr(syncMode))
 }
@@ -1254,8 +1370,21 @@ func (r Raw) MemcpyPeerAsync(dst DevicePtr, dstDevice int32, src DevicePtr, srcD
 //	cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, cudaStream_t stream)
 //
 // Export: cudaMemcpyBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs MemcpyBatchAsyncV12.
 func (r Raw) MemcpyBatchAsync(dsts *ffi.Ptr, srcs *ffi.Ptr, sizes *uint64, count uint64, attrs *MemcpyAttributes, attrsIdxs *uint64, numAttrs uint64, stream Stream) error {
 	return r.call8(symMemcpyBatchAsync, uintptr(unsafe.Pointer(dsts)), uintptr(unsafe.Pointer(srcs)), uintptr(unsafe.Pointer(sizes)), uintptr(count), uintptr(unsafe.Pointer(attrs)), uintptr(unsafe.Pointer(attrsIdxs)), uintptr(numAttrs), uintptr(stream))
+}
+
+// MemcpyBatchAsyncV12 calls cudaMemcpyBatchAsync.
+//
+//	cudaError_t cudaMemcpyBatchAsync(void **dsts, void **srcs, size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, size_t *failIdx, cudaStream_t stream)
+//
+// Export: cudaMemcpyBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs MemcpyBatchAsync.
+func (r Raw) MemcpyBatchAsyncV12(dsts *ffi.Ptr, srcs *ffi.Ptr, sizes *uint64, count uint64, attrs *MemcpyAttributes, attrsIdxs *uint64, numAttrs uint64, failIdx *uint64, stream Stream) error {
+	return r.call9(symMemcpyBatchAsyncV12, uintptr(unsafe.Pointer(dsts)), uintptr(unsafe.Pointer(srcs)), uintptr(unsafe.Pointer(sizes)), uintptr(count), uintptr(unsafe.Pointer(attrs)), uintptr(unsafe.Pointer(attrsIdxs)), uintptr(numAttrs), uintptr(unsafe.Pointer(failIdx)), uintptr(stream))
 }
 
 // Memcpy3DBatchAsync calls cudaMemcpy3DBatchAsync.
@@ -1263,8 +1392,21 @@ func (r Raw) MemcpyBatchAsync(dsts *ffi.Ptr, srcs *ffi.Ptr, sizes *uint64, count
 //	cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemcpy3DBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs Memcpy3DBatchAsyncV12.
 func (r Raw) Memcpy3DBatchAsync(numOps uint64, opList *Memcpy3DBatchOp, flags uint64, stream Stream) error {
 	return r.call4(symMemcpy3DBatchAsync, uintptr(numOps), uintptr(unsafe.Pointer(opList)), uintptr(flags), uintptr(stream))
+}
+
+// Memcpy3DBatchAsyncV12 calls cudaMemcpy3DBatchAsync.
+//
+//	cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, size_t *failIdx, unsigned long long flags, cudaStream_t stream)
+//
+// Export: cudaMemcpy3DBatchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs Memcpy3DBatchAsync.
+func (r Raw) Memcpy3DBatchAsyncV12(numOps uint64, opList *Memcpy3DBatchOp, failIdx *uint64, flags uint64, stream Stream) error {
+	return r.call5(symMemcpy3DBatchAsyncV12, uintptr(numOps), uintptr(unsafe.Pointer(opList)), uintptr(unsafe.Pointer(failIdx)), uintptr(flags), uintptr(stream))
 }
 
 // MemcpyWithAttributesAsync calls cudaMemcpyWithAttributesAsync.
@@ -1272,6 +1414,8 @@ func (r Raw) Memcpy3DBatchAsync(numOps uint64, opList *Memcpy3DBatchOp, flags ui
 //	cudaError_t cudaMemcpyWithAttributesAsync(void *dst, const void *src, size_t size, struct cudaMemcpyAttributes *attr, cudaStream_t stream)
 //
 // Export: cudaMemcpyWithAttributesAsync. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) MemcpyWithAttributesAsync(dst ffi.Ptr, src ffi.Ptr, size uint64, attr *MemcpyAttributes, stream Stream) error {
 	return r.call5(symMemcpyWithAttributesAsync, uintptr(dst), uintptr(src), uintptr(size), uintptr(unsafe.Pointer(attr)), uintptr(stream))
 }
@@ -1281,6 +1425,8 @@ func (r Raw) MemcpyWithAttributesAsync(dst ffi.Ptr, src ffi.Ptr, size uint64, at
 //	cudaError_t cudaMemcpy3DWithAttributesAsync(struct cudaMemcpy3DBatchOp *op, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemcpy3DWithAttributesAsync. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) Memcpy3DWithAttributesAsync(op *Memcpy3DBatchOp, flags uint64, stream Stream) error {
 	return r.call3(symMemcpy3DWithAttributesAsync, uintptr(unsafe.Pointer(op)), uintptr(flags), uintptr(stream))
 }
@@ -1407,8 +1553,21 @@ func (r Raw) GetSymbolSize(size *uint64, symbol ffi.Ptr) error {
 //	cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
 //
 // Export: cudaMemPrefetchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs MemPrefetchAsyncV12.
 func (r Raw) MemPrefetchAsync(devPtr DevicePtr, count uint64, location MemLocation, flags uint32, stream Stream) error {
 	return r.call5(symMemPrefetchAsync, uintptr(devPtr), uintptr(count), bridge.Word(location), uintptr(flags), uintptr(stream))
+}
+
+// MemPrefetchAsyncV12 calls cudaMemPrefetchAsync.
+//
+//	cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice, cudaStream_t stream)
+//
+// Export: cudaMemPrefetchAsync. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs MemPrefetchAsync.
+func (r Raw) MemPrefetchAsyncV12(devPtr DevicePtr, count uint64, dstDevice int32, stream Stream) error {
+	return r.call4(symMemPrefetchAsyncV12, uintptr(devPtr), uintptr(count), uintptr(dstDevice), uintptr(stream))
 }
 
 // MemPrefetchBatchAsync calls cudaMemPrefetchBatchAsync.
@@ -1416,6 +1575,8 @@ func (r Raw) MemPrefetchAsync(devPtr DevicePtr, count uint64, location MemLocati
 //	cudaError_t cudaMemPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemPrefetchBatchAsync. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) MemPrefetchBatchAsync(dptrs *DevicePtr, sizes *uint64, count uint64, prefetchLocs *MemLocation, prefetchLocIdxs *uint64, numPrefetchLocs uint64, flags uint64, stream Stream) error {
 	return r.call8(symMemPrefetchBatchAsync, uintptr(unsafe.Pointer(dptrs)), uintptr(unsafe.Pointer(sizes)), uintptr(count), uintptr(unsafe.Pointer(prefetchLocs)), uintptr(unsafe.Pointer(prefetchLocIdxs)), uintptr(numPrefetchLocs), uintptr(flags), uintptr(stream))
 }
@@ -1425,6 +1586,8 @@ func (r Raw) MemPrefetchBatchAsync(dptrs *DevicePtr, sizes *uint64, count uint64
 //	cudaError_t cudaMemDiscardBatchAsync(void **dptrs, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemDiscardBatchAsync. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) MemDiscardBatchAsync(dptrs *DevicePtr, sizes *uint64, count uint64, flags uint64, stream Stream) error {
 	return r.call5(symMemDiscardBatchAsync, uintptr(unsafe.Pointer(dptrs)), uintptr(unsafe.Pointer(sizes)), uintptr(count), uintptr(flags), uintptr(stream))
 }
@@ -1434,6 +1597,8 @@ func (r Raw) MemDiscardBatchAsync(dptrs *DevicePtr, sizes *uint64, count uint64,
 //	cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
 //
 // Export: cudaMemDiscardAndPrefetchBatchAsync. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) MemDiscardAndPrefetchBatchAsync(dptrs *DevicePtr, sizes *uint64, count uint64, prefetchLocs *MemLocation, prefetchLocIdxs *uint64, numPrefetchLocs uint64, flags uint64, stream Stream) error {
 	return r.call8(symMemDiscardAndPrefetchBatchAsync, uintptr(unsafe.Pointer(dptrs)), uintptr(unsafe.Pointer(sizes)), uintptr(count), uintptr(unsafe.Pointer(prefetchLocs)), uintptr(unsafe.Pointer(prefetchLocIdxs)), uintptr(numPrefetchLocs), uintptr(flags), uintptr(stream))
 }
@@ -1443,8 +1608,21 @@ func (r Raw) MemDiscardAndPrefetchBatchAsync(dptrs *DevicePtr, sizes *uint64, co
 //	cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
 //
 // Export: cudaMemAdvise. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs MemAdviseV12.
 func (r Raw) MemAdvise(devPtr DevicePtr, count uint64, advice MemoryAdvise, location MemLocation) error {
 	return r.call4(symMemAdvise, uintptr(devPtr), uintptr(count), uintptr(advice), bridge.Word(location))
+}
+
+// MemAdviseV12 calls cudaMemAdvise.
+//
+//	cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, int device)
+//
+// Export: cudaMemAdvise. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs MemAdvise.
+func (r Raw) MemAdviseV12(devPtr DevicePtr, count uint64, advice MemoryAdvise, device int32) error {
+	return r.call4(symMemAdviseV12, uintptr(devPtr), uintptr(count), uintptr(advice), uintptr(device))
 }
 
 // MemRangeGetAttribute calls cudaMemRangeGetAttribute.
@@ -1606,6 +1784,8 @@ func (r Raw) MemPoolDestroy(memPool MemPool) error {
 //	cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
 //
 // Export: cudaMemGetDefaultMemPool. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) MemGetDefaultMemPool(memPool *MemPool, location *MemLocation, typeArg MemAllocationType) error {
 	return r.call3(symMemGetDefaultMemPool, uintptr(unsafe.Pointer(memPool)), uintptr(unsafe.Pointer(location)), uintptr(typeArg))
 }
@@ -1615,6 +1795,8 @@ func (r Raw) MemGetDefaultMemPool(memPool *MemPool, location *MemLocation, typeA
 //	cudaError_t cudaMemGetMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
 //
 // Export: cudaMemGetMemPool. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) MemGetMemPool(memPool *MemPool, location *MemLocation, typeArg MemAllocationType) error {
 	return r.call3(symMemGetMemPool, uintptr(unsafe.Pointer(memPool)), uintptr(unsafe.Pointer(location)), uintptr(typeArg))
 }
@@ -1624,6 +1806,8 @@ func (r Raw) MemGetMemPool(memPool *MemPool, location *MemLocation, typeArg MemA
 //	cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type, cudaMemPool_t memPool)
 //
 // Export: cudaMemSetMemPool. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) MemSetMemPool(location *MemLocation, typeArg MemAllocationType, memPool MemPool) error {
 	return r.call3(symMemSetMemPool, uintptr(unsafe.Pointer(location)), uintptr(typeArg), uintptr(memPool))
 }
@@ -1678,8 +1862,21 @@ func (r Raw) MemPoolImportPointer(ptr *DevicePtr, memPool MemPool, exportData *M
 //	cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
 //
 // Export: cudaPointerGetAttributes. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs PointerGetAttributesV12.
 func (r Raw) PointerGetAttributes(attributes *PointerAttributes, ptr ffi.Ptr) error {
 	return r.call2(symPointerGetAttributes, uintptr(unsafe.Pointer(attributes)), uintptr(ptr))
+}
+
+// PointerGetAttributesV12 calls cudaPointerGetAttributes.
+//
+//	cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
+//
+// Export: cudaPointerGetAttributes. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs PointerGetAttributes.
+func (r Raw) PointerGetAttributesV12(attributes *PointerAttributesV12, ptr ffi.Ptr) error {
+	return r.call2(symPointerGetAttributesV12, uintptr(unsafe.Pointer(attributes)), uintptr(ptr))
 }
 
 // DeviceCanAccessPeer calls cudaDeviceCanAccessPeer.
@@ -1795,8 +1992,21 @@ func (r Raw) CreateChannelDesc(x int32, y int32, z int32, w int32, f ChannelForm
 //	cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
 //
 // Export: cudaCreateTextureObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs CreateTextureObjectV12.
 func (r Raw) CreateTextureObject(pTexObject *TextureObject, pResDesc *ResourceDesc, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDesc) error {
 	return r.call4(symCreateTextureObject, uintptr(unsafe.Pointer(pTexObject)), uintptr(unsafe.Pointer(pResDesc)), uintptr(unsafe.Pointer(pTexDesc)), uintptr(unsafe.Pointer(pResViewDesc)))
+}
+
+// CreateTextureObjectV12 calls cudaCreateTextureObject.
+//
+//	cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
+//
+// Export: cudaCreateTextureObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs CreateTextureObject.
+func (r Raw) CreateTextureObjectV12(pTexObject *TextureObject, pResDesc *ResourceDescV12, pTexDesc *TextureDesc, pResViewDesc *ResourceViewDescV12) error {
+	return r.call4(symCreateTextureObjectV12, uintptr(unsafe.Pointer(pTexObject)), uintptr(unsafe.Pointer(pResDesc)), uintptr(unsafe.Pointer(pTexDesc)), uintptr(unsafe.Pointer(pResViewDesc)))
 }
 
 // DestroyTextureObject calls cudaDestroyTextureObject.
@@ -1813,8 +2023,21 @@ func (r Raw) DestroyTextureObject(texObject TextureObject) error {
 //	cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
 //
 // Export: cudaGetTextureObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetTextureObjectResourceDescV12.
 func (r Raw) GetTextureObjectResourceDesc(pResDesc *ResourceDesc, texObject TextureObject) error {
 	return r.call2(symGetTextureObjectResourceDesc, uintptr(unsafe.Pointer(pResDesc)), uintptr(texObject))
+}
+
+// GetTextureObjectResourceDescV12 calls cudaGetTextureObjectResourceDesc.
+//
+//	cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
+//
+// Export: cudaGetTextureObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetTextureObjectResourceDesc.
+func (r Raw) GetTextureObjectResourceDescV12(pResDesc *ResourceDescV12, texObject TextureObject) error {
+	return r.call2(symGetTextureObjectResourceDescV12, uintptr(unsafe.Pointer(pResDesc)), uintptr(texObject))
 }
 
 // GetTextureObjectTextureDesc calls cudaGetTextureObjectTextureDesc.
@@ -1831,8 +2054,21 @@ func (r Raw) GetTextureObjectTextureDesc(pTexDesc *TextureDesc, texObject Textur
 //	cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
 //
 // Export: cudaGetTextureObjectResourceViewDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetTextureObjectResourceViewDescV12.
 func (r Raw) GetTextureObjectResourceViewDesc(pResViewDesc *ResourceViewDesc, texObject TextureObject) error {
 	return r.call2(symGetTextureObjectResourceViewDesc, uintptr(unsafe.Pointer(pResViewDesc)), uintptr(texObject))
+}
+
+// GetTextureObjectResourceViewDescV12 calls cudaGetTextureObjectResourceViewDesc.
+//
+//	cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
+//
+// Export: cudaGetTextureObjectResourceViewDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetTextureObjectResourceViewDesc.
+func (r Raw) GetTextureObjectResourceViewDescV12(pResViewDesc *ResourceViewDescV12, texObject TextureObject) error {
+	return r.call2(symGetTextureObjectResourceViewDescV12, uintptr(unsafe.Pointer(pResViewDesc)), uintptr(texObject))
 }
 
 // CreateSurfaceObject calls cudaCreateSurfaceObject.
@@ -1840,8 +2076,21 @@ func (r Raw) GetTextureObjectResourceViewDesc(pResViewDesc *ResourceViewDesc, te
 //	cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
 //
 // Export: cudaCreateSurfaceObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs CreateSurfaceObjectV12.
 func (r Raw) CreateSurfaceObject(pSurfObject *SurfaceObject, pResDesc *ResourceDesc) error {
 	return r.call2(symCreateSurfaceObject, uintptr(unsafe.Pointer(pSurfObject)), uintptr(unsafe.Pointer(pResDesc)))
+}
+
+// CreateSurfaceObjectV12 calls cudaCreateSurfaceObject.
+//
+//	cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
+//
+// Export: cudaCreateSurfaceObject. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs CreateSurfaceObject.
+func (r Raw) CreateSurfaceObjectV12(pSurfObject *SurfaceObject, pResDesc *ResourceDescV12) error {
+	return r.call2(symCreateSurfaceObjectV12, uintptr(unsafe.Pointer(pSurfObject)), uintptr(unsafe.Pointer(pResDesc)))
 }
 
 // DestroySurfaceObject calls cudaDestroySurfaceObject.
@@ -1858,8 +2107,21 @@ func (r Raw) DestroySurfaceObject(surfObject SurfaceObject) error {
 //	cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
 //
 // Export: cudaGetSurfaceObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GetSurfaceObjectResourceDescV12.
 func (r Raw) GetSurfaceObjectResourceDesc(pResDesc *ResourceDesc, surfObject SurfaceObject) error {
 	return r.call2(symGetSurfaceObjectResourceDesc, uintptr(unsafe.Pointer(pResDesc)), uintptr(surfObject))
+}
+
+// GetSurfaceObjectResourceDescV12 calls cudaGetSurfaceObjectResourceDesc.
+//
+//	cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
+//
+// Export: cudaGetSurfaceObjectResourceDesc. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GetSurfaceObjectResourceDesc.
+func (r Raw) GetSurfaceObjectResourceDescV12(pResDesc *ResourceDescV12, surfObject SurfaceObject) error {
+	return r.call2(symGetSurfaceObjectResourceDescV12, uintptr(unsafe.Pointer(pResDesc)), uintptr(surfObject))
 }
 
 // DriverGetVersion calls cudaDriverGetVersion.
@@ -1885,6 +2147,8 @@ func (r Raw) RuntimeGetVersion(runtimeVersion *int32) error {
 //	cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callbackFunc, void *userData, cudaLogsCallbackHandle *callback_out)
 //
 // Export: cudaLogsRegisterCallback. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) LogsRegisterCallback(callbackFunc LogsCallback, userData ffi.Ptr, callbackOut *LogsCallbackHandle) error {
 	return r.call3(symLogsRegisterCallback, uintptr(callbackFunc), uintptr(userData), uintptr(unsafe.Pointer(callbackOut)))
 }
@@ -1894,6 +2158,8 @@ func (r Raw) LogsRegisterCallback(callbackFunc LogsCallback, userData ffi.Ptr, c
 //	cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle callback)
 //
 // Export: cudaLogsUnregisterCallback. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 	return r.call1(symLogsUnregisterCallback, uintptr(callback))
 }
@@ -1903,6 +2169,8 @@ func (r Raw) LogsUnregisterCallback(callback LogsCallbackHandle) error {
 //	cudaError_t cudaLogsCurrent(cudaLogIterator *iterator_out, unsigned int flags)
 //
 // Export: cudaLogsCurrent. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) LogsCurrent(iteratorOut *LogIterator, flags uint32) error {
 	return r.call2(symLogsCurrent, uintptr(unsafe.Pointer(iteratorOut)), uintptr(flags))
 }
@@ -1912,6 +2180,8 @@ func (r Raw) LogsCurrent(iteratorOut *LogIterator, flags uint32) error {
 //	cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *pathToFile, unsigned int flags)
 //
 // Export: cudaLogsDumpToFile. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) LogsDumpToFile(iterator *LogIterator, pathToFile *byte, flags uint32) error {
 	return r.call3(symLogsDumpToFile, uintptr(unsafe.Pointer(iterator)), uintptr(unsafe.Pointer(pathToFile)), uintptr(flags))
 }
@@ -1921,6 +2191,8 @@ func (r Raw) LogsDumpToFile(iterator *LogIterator, pathToFile *byte, flags uint3
 //	cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
 //
 // Export: cudaLogsDumpToMemory. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) LogsDumpToMemory(iterator *LogIterator, buffer *byte, size *uint64, flags uint32) error {
 	return r.call4(symLogsDumpToMemory, uintptr(unsafe.Pointer(iterator)), uintptr(unsafe.Pointer(buffer)), uintptr(unsafe.Pointer(size)), uintptr(flags))
 }
@@ -2353,6 +2625,8 @@ func (r Raw) GraphNodeGetType(node GraphNode, pType *GraphNodeType) error {
 //	cudaError_t cudaGraphNodeGetContainingGraph(cudaGraphNode_t hNode, cudaGraph_t *phGraph)
 //
 // Export: cudaGraphNodeGetContainingGraph. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GraphNodeGetContainingGraph(hNode GraphNode, phGraph *Graph) error {
 	return r.call2(symGraphNodeGetContainingGraph, uintptr(hNode), uintptr(unsafe.Pointer(phGraph)))
 }
@@ -2362,6 +2636,8 @@ func (r Raw) GraphNodeGetContainingGraph(hNode GraphNode, phGraph *Graph) error 
 //	cudaError_t cudaGraphNodeGetLocalId(cudaGraphNode_t hNode, unsigned int *nodeId)
 //
 // Export: cudaGraphNodeGetLocalId. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GraphNodeGetLocalId(hNode GraphNode, nodeId *uint32) error {
 	return r.call2(symGraphNodeGetLocalId, uintptr(hNode), uintptr(unsafe.Pointer(nodeId)))
 }
@@ -2371,6 +2647,8 @@ func (r Raw) GraphNodeGetLocalId(hNode GraphNode, nodeId *uint32) error {
 //	cudaError_t cudaGraphNodeGetToolsId(cudaGraphNode_t hNode, unsigned long long *toolsNodeId)
 //
 // Export: cudaGraphNodeGetToolsId. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GraphNodeGetToolsId(hNode GraphNode, toolsNodeId *uint64) error {
 	return r.call2(symGraphNodeGetToolsId, uintptr(hNode), uintptr(unsafe.Pointer(toolsNodeId)))
 }
@@ -2380,6 +2658,8 @@ func (r Raw) GraphNodeGetToolsId(hNode GraphNode, toolsNodeId *uint64) error {
 //	cudaError_t cudaGraphGetId(cudaGraph_t hGraph, unsigned int *graphID)
 //
 // Export: cudaGraphGetId. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GraphGetId(hGraph Graph, graphID *uint32) error {
 	return r.call2(symGraphGetId, uintptr(hGraph), uintptr(unsafe.Pointer(graphID)))
 }
@@ -2389,6 +2669,8 @@ func (r Raw) GraphGetId(hGraph Graph, graphID *uint32) error {
 //	cudaError_t cudaGraphExecGetId(cudaGraphExec_t hGraphExec, unsigned int *graphID)
 //
 // Export: cudaGraphExecGetId. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GraphExecGetId(hGraphExec GraphExec, graphID *uint32) error {
 	return r.call2(symGraphExecGetId, uintptr(hGraphExec), uintptr(unsafe.Pointer(graphID)))
 }
@@ -2416,8 +2698,21 @@ func (r Raw) GraphGetRootNodes(graph Graph, pRootNodes *GraphNode, pNumRootNodes
 //	cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
 //
 // Export: cudaGraphGetEdges. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphGetEdgesV12.
 func (r Raw) GraphGetEdges(graph Graph, from *GraphNode, to *GraphNode, edgeData *GraphEdgeData, numEdges *uint64) error {
 	return r.call5(symGraphGetEdges, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(edgeData)), uintptr(unsafe.Pointer(numEdges)))
+}
+
+// GraphGetEdgesV12 calls cudaGraphGetEdges.
+//
+//	cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, size_t *numEdges)
+//
+// Export: cudaGraphGetEdges. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphGetEdges.
+func (r Raw) GraphGetEdgesV12(graph Graph, from *GraphNode, to *GraphNode, numEdges *uint64) error {
+	return r.call4(symGraphGetEdgesV12, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(numEdges)))
 }
 
 // GraphNodeGetDependencies calls cudaGraphNodeGetDependencies.
@@ -2425,8 +2720,21 @@ func (r Raw) GraphGetEdges(graph Graph, from *GraphNode, to *GraphNode, edgeData
 //	cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
 //
 // Export: cudaGraphNodeGetDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphNodeGetDependenciesV12.
 func (r Raw) GraphNodeGetDependencies(node GraphNode, pDependencies *GraphNode, edgeData *GraphEdgeData, pNumDependencies *uint64) error {
 	return r.call4(symGraphNodeGetDependencies, uintptr(node), uintptr(unsafe.Pointer(pDependencies)), uintptr(unsafe.Pointer(edgeData)), uintptr(unsafe.Pointer(pNumDependencies)))
+}
+
+// GraphNodeGetDependenciesV12 calls cudaGraphNodeGetDependencies.
+//
+//	cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, size_t *pNumDependencies)
+//
+// Export: cudaGraphNodeGetDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphNodeGetDependencies.
+func (r Raw) GraphNodeGetDependenciesV12(node GraphNode, pDependencies *GraphNode, pNumDependencies *uint64) error {
+	return r.call3(symGraphNodeGetDependenciesV12, uintptr(node), uintptr(unsafe.Pointer(pDependencies)), uintptr(unsafe.Pointer(pNumDependencies)))
 }
 
 // GraphNodeGetDependentNodes calls cudaGraphNodeGetDependentNodes.
@@ -2434,8 +2742,21 @@ func (r Raw) GraphNodeGetDependencies(node GraphNode, pDependencies *GraphNode, 
 //	cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
 //
 // Export: cudaGraphNodeGetDependentNodes. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphNodeGetDependentNodesV12.
 func (r Raw) GraphNodeGetDependentNodes(node GraphNode, pDependentNodes *GraphNode, edgeData *GraphEdgeData, pNumDependentNodes *uint64) error {
 	return r.call4(symGraphNodeGetDependentNodes, uintptr(node), uintptr(unsafe.Pointer(pDependentNodes)), uintptr(unsafe.Pointer(edgeData)), uintptr(unsafe.Pointer(pNumDependentNodes)))
+}
+
+// GraphNodeGetDependentNodesV12 calls cudaGraphNodeGetDependentNodes.
+//
+//	cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, size_t *pNumDependentNodes)
+//
+// Export: cudaGraphNodeGetDependentNodes. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphNodeGetDependentNodes.
+func (r Raw) GraphNodeGetDependentNodesV12(node GraphNode, pDependentNodes *GraphNode, pNumDependentNodes *uint64) error {
+	return r.call3(symGraphNodeGetDependentNodesV12, uintptr(node), uintptr(unsafe.Pointer(pDependentNodes)), uintptr(unsafe.Pointer(pNumDependentNodes)))
 }
 
 // GraphAddDependencies calls cudaGraphAddDependencies.
@@ -2443,8 +2764,21 @@ func (r Raw) GraphNodeGetDependentNodes(node GraphNode, pDependentNodes *GraphNo
 //	cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
 //
 // Export: cudaGraphAddDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphAddDependenciesV12.
 func (r Raw) GraphAddDependencies(graph Graph, from *GraphNode, to *GraphNode, edgeData *GraphEdgeData, numDependencies uint64) error {
 	return r.call5(symGraphAddDependencies, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(edgeData)), uintptr(numDependencies))
+}
+
+// GraphAddDependenciesV12 calls cudaGraphAddDependencies.
+//
+//	cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, size_t numDependencies)
+//
+// Export: cudaGraphAddDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphAddDependencies.
+func (r Raw) GraphAddDependenciesV12(graph Graph, from *GraphNode, to *GraphNode, numDependencies uint64) error {
+	return r.call4(symGraphAddDependenciesV12, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(numDependencies))
 }
 
 // GraphRemoveDependencies calls cudaGraphRemoveDependencies.
@@ -2452,8 +2786,21 @@ func (r Raw) GraphAddDependencies(graph Graph, from *GraphNode, to *GraphNode, e
 //	cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
 //
 // Export: cudaGraphRemoveDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphRemoveDependenciesV12.
 func (r Raw) GraphRemoveDependencies(graph Graph, from *GraphNode, to *GraphNode, edgeData *GraphEdgeData, numDependencies uint64) error {
 	return r.call5(symGraphRemoveDependencies, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(edgeData)), uintptr(numDependencies))
+}
+
+// GraphRemoveDependenciesV12 calls cudaGraphRemoveDependencies.
+//
+//	cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, size_t numDependencies)
+//
+// Export: cudaGraphRemoveDependencies. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphRemoveDependencies.
+func (r Raw) GraphRemoveDependenciesV12(graph Graph, from *GraphNode, to *GraphNode, numDependencies uint64) error {
+	return r.call4(symGraphRemoveDependenciesV12, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(numDependencies))
 }
 
 // GraphDestroyNode calls cudaGraphDestroyNode.
@@ -2731,8 +3078,21 @@ func (r Raw) GraphReleaseUserObject(graph Graph, object UserObject, count uint32
 //	cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
 //
 // Export: cudaGraphAddNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 12, which needs GraphAddNodeV12.
 func (r Raw) GraphAddNode(pGraphNode *GraphNode, graph Graph, pDependencies *GraphNode, dependencyData *GraphEdgeData, numDependencies uint64, nodeParams *GraphNodeParams) error {
 	return r.call6(symGraphAddNode, uintptr(unsafe.Pointer(pGraphNode)), uintptr(graph), uintptr(unsafe.Pointer(pDependencies)), uintptr(unsafe.Pointer(dependencyData)), uintptr(numDependencies), uintptr(unsafe.Pointer(nodeParams)))
+}
+
+// GraphAddNodeV12 calls cudaGraphAddNode.
+//
+//	cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+//
+// Export: cudaGraphAddNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 13, which needs GraphAddNode.
+func (r Raw) GraphAddNodeV12(pGraphNode *GraphNode, graph Graph, pDependencies *GraphNode, numDependencies uint64, nodeParams *GraphNodeParams) error {
+	return r.call5(symGraphAddNodeV12, uintptr(unsafe.Pointer(pGraphNode)), uintptr(graph), uintptr(unsafe.Pointer(pDependencies)), uintptr(numDependencies), uintptr(unsafe.Pointer(nodeParams)))
 }
 
 // GraphNodeSetParams calls cudaGraphNodeSetParams.
@@ -2749,6 +3109,8 @@ func (r Raw) GraphNodeSetParams(node GraphNode, nodeParams *GraphNodeParams) err
 //	cudaError_t cudaGraphNodeGetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
 //
 // Export: cudaGraphNodeGetParams. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GraphNodeGetParams(node GraphNode, nodeParams *GraphNodeParams) error {
 	return r.call2(symGraphNodeGetParams, uintptr(node), uintptr(unsafe.Pointer(nodeParams)))
 }
@@ -2776,6 +3138,8 @@ func (r Raw) GraphConditionalHandleCreate(pHandleOut *GraphConditionalHandle, gr
 //	cudaError_t cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *pHandle_out, cudaGraph_t graph, cudaExecutionContext_t ctx, unsigned int defaultLaunchValue, unsigned int flags)
 //
 // Export: cudaGraphConditionalHandleCreate_v2. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GraphConditionalHandleCreateV2(pHandleOut *GraphConditionalHandle, graph Graph, ctx ExecutionContext, defaultLaunchValue uint32, flags uint32) error {
 	return r.call5(symGraphConditionalHandleCreateV2, uintptr(unsafe.Pointer(pHandleOut)), uintptr(graph), uintptr(ctx), uintptr(defaultLaunchValue), uintptr(flags))
 }
@@ -2895,6 +3259,8 @@ func (r Raw) KernelSetAttributeForDevice(kernel Kernel, attr FuncAttribute, valu
 //	cudaError_t cudaDeviceGetDevResource(int device, cudaDevResource *resource, enum cudaDevResourceType type)
 //
 // Export: cudaDeviceGetDevResource. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) DeviceGetDevResource(device int32, resource *DevResource, typeArg DevResourceType) error {
 	return r.call3(symDeviceGetDevResource, uintptr(device), uintptr(unsafe.Pointer(resource)), uintptr(typeArg))
 }
@@ -2904,6 +3270,8 @@ func (r Raw) DeviceGetDevResource(device int32, resource *DevResource, typeArg D
 //	cudaError_t cudaDevSmResourceSplitByCount(cudaDevResource *result, unsigned int *nbGroups, const cudaDevResource *input, cudaDevResource *remaining, unsigned int flags, unsigned int minCount)
 //
 // Export: cudaDevSmResourceSplitByCount. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) DevSmResourceSplitByCount(result *DevResource, nbGroups *uint32, input *DevResource, remaining *DevResource, flags uint32, minCount uint32) error {
 	return r.call6(symDevSmResourceSplitByCount, uintptr(unsafe.Pointer(result)), uintptr(unsafe.Pointer(nbGroups)), uintptr(unsafe.Pointer(input)), uintptr(unsafe.Pointer(remaining)), uintptr(flags), uintptr(minCount))
 }
@@ -2913,6 +3281,8 @@ func (r Raw) DevSmResourceSplitByCount(result *DevResource, nbGroups *uint32, in
 //	cudaError_t cudaDevSmResourceSplit(cudaDevResource *result, unsigned int nbGroups, const cudaDevResource *input, cudaDevResource *remainder, unsigned int flags, cudaDevSmResourceGroupParams *groupParams)
 //
 // Export: cudaDevSmResourceSplit. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) DevSmResourceSplit(result *DevResource, nbGroups uint32, input *DevResource, remainder *DevResource, flags uint32, groupParams *DevSmResourceGroupParams) error {
 	return r.call6(symDevSmResourceSplit, uintptr(unsafe.Pointer(result)), uintptr(nbGroups), uintptr(unsafe.Pointer(input)), uintptr(unsafe.Pointer(remainder)), uintptr(flags), uintptr(unsafe.Pointer(groupParams)))
 }
@@ -2922,6 +3292,8 @@ func (r Raw) DevSmResourceSplit(result *DevResource, nbGroups uint32, input *Dev
 //	cudaError_t cudaDevResourceGenerateDesc(cudaDevResourceDesc_t *phDesc, cudaDevResource *resources, unsigned int nbResources)
 //
 // Export: cudaDevResourceGenerateDesc. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) DevResourceGenerateDesc(phDesc *DevResourceDesc, resources *DevResource, nbResources uint32) error {
 	return r.call3(symDevResourceGenerateDesc, uintptr(unsafe.Pointer(phDesc)), uintptr(unsafe.Pointer(resources)), uintptr(nbResources))
 }
@@ -2931,6 +3303,8 @@ func (r Raw) DevResourceGenerateDesc(phDesc *DevResourceDesc, resources *DevReso
 //	cudaError_t cudaGreenCtxCreate(cudaExecutionContext_t *phCtx, cudaDevResourceDesc_t desc, int device, unsigned int flags)
 //
 // Export: cudaGreenCtxCreate. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GreenCtxCreate(phCtx *ExecutionContext, desc DevResourceDesc, device int32, flags uint32) error {
 	return r.call4(symGreenCtxCreate, uintptr(unsafe.Pointer(phCtx)), uintptr(desc), uintptr(device), uintptr(flags))
 }
@@ -2940,6 +3314,8 @@ func (r Raw) GreenCtxCreate(phCtx *ExecutionContext, desc DevResourceDesc, devic
 //	cudaError_t cudaExecutionCtxDestroy(cudaExecutionContext_t ctx)
 //
 // Export: cudaExecutionCtxDestroy. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxDestroy(ctx ExecutionContext) error {
 	return r.call1(symExecutionCtxDestroy, uintptr(ctx))
 }
@@ -2949,6 +3325,8 @@ func (r Raw) ExecutionCtxDestroy(ctx ExecutionContext) error {
 //	cudaError_t cudaExecutionCtxGetDevResource(cudaExecutionContext_t ctx, cudaDevResource *resource, enum cudaDevResourceType type)
 //
 // Export: cudaExecutionCtxGetDevResource. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxGetDevResource(ctx ExecutionContext, resource *DevResource, typeArg DevResourceType) error {
 	return r.call3(symExecutionCtxGetDevResource, uintptr(ctx), uintptr(unsafe.Pointer(resource)), uintptr(typeArg))
 }
@@ -2958,6 +3336,8 @@ func (r Raw) ExecutionCtxGetDevResource(ctx ExecutionContext, resource *DevResou
 //	cudaError_t cudaExecutionCtxGetDevice(int *device, cudaExecutionContext_t ctx)
 //
 // Export: cudaExecutionCtxGetDevice. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxGetDevice(device *int32, ctx ExecutionContext) error {
 	return r.call2(symExecutionCtxGetDevice, uintptr(unsafe.Pointer(device)), uintptr(ctx))
 }
@@ -2967,6 +3347,8 @@ func (r Raw) ExecutionCtxGetDevice(device *int32, ctx ExecutionContext) error {
 //	cudaError_t cudaExecutionCtxGetId(cudaExecutionContext_t ctx, unsigned long long *ctxId)
 //
 // Export: cudaExecutionCtxGetId. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxGetId(ctx ExecutionContext, ctxId *uint64) error {
 	return r.call2(symExecutionCtxGetId, uintptr(ctx), uintptr(unsafe.Pointer(ctxId)))
 }
@@ -2976,6 +3358,8 @@ func (r Raw) ExecutionCtxGetId(ctx ExecutionContext, ctxId *uint64) error {
 //	cudaError_t cudaExecutionCtxStreamCreate(cudaStream_t *phStream, cudaExecutionContext_t ctx, unsigned int flags, int priority)
 //
 // Export: cudaExecutionCtxStreamCreate. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxStreamCreate(phStream *Stream, ctx ExecutionContext, flags uint32, priority int32) error {
 	return r.call4(symExecutionCtxStreamCreate, uintptr(unsafe.Pointer(phStream)), uintptr(ctx), uintptr(flags), uintptr(priority))
 }
@@ -2985,6 +3369,8 @@ func (r Raw) ExecutionCtxStreamCreate(phStream *Stream, ctx ExecutionContext, fl
 //	cudaError_t cudaExecutionCtxSynchronize(cudaExecutionContext_t ctx)
 //
 // Export: cudaExecutionCtxSynchronize. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxSynchronize(ctx ExecutionContext) error {
 	return r.call1(symExecutionCtxSynchronize, uintptr(ctx))
 }
@@ -2994,6 +3380,8 @@ func (r Raw) ExecutionCtxSynchronize(ctx ExecutionContext) error {
 //	cudaError_t cudaStreamGetDevResource(cudaStream_t hStream, cudaDevResource *resource, enum cudaDevResourceType type)
 //
 // Export: cudaStreamGetDevResource. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) StreamGetDevResource(hStream Stream, resource *DevResource, typeArg DevResourceType) error {
 	return r.call3(symStreamGetDevResource, uintptr(hStream), uintptr(unsafe.Pointer(resource)), uintptr(typeArg))
 }
@@ -3003,6 +3391,8 @@ func (r Raw) StreamGetDevResource(hStream Stream, resource *DevResource, typeArg
 //	cudaError_t cudaExecutionCtxRecordEvent(cudaExecutionContext_t ctx, cudaEvent_t event)
 //
 // Export: cudaExecutionCtxRecordEvent. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxRecordEvent(ctx ExecutionContext, event Event) error {
 	return r.call2(symExecutionCtxRecordEvent, uintptr(ctx), uintptr(event))
 }
@@ -3012,6 +3402,8 @@ func (r Raw) ExecutionCtxRecordEvent(ctx ExecutionContext, event Event) error {
 //	cudaError_t cudaExecutionCtxWaitEvent(cudaExecutionContext_t ctx, cudaEvent_t event)
 //
 // Export: cudaExecutionCtxWaitEvent. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) ExecutionCtxWaitEvent(ctx ExecutionContext, event Event) error {
 	return r.call2(symExecutionCtxWaitEvent, uintptr(ctx), uintptr(event))
 }
@@ -3021,6 +3413,8 @@ func (r Raw) ExecutionCtxWaitEvent(ctx ExecutionContext, event Event) error {
 //	cudaError_t cudaDeviceGetExecutionCtx(cudaExecutionContext_t *ctx, int device)
 //
 // Export: cudaDeviceGetExecutionCtx. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) DeviceGetExecutionCtx(ctx *ExecutionContext, device int32) error {
 	return r.call2(symDeviceGetExecutionCtx, uintptr(unsafe.Pointer(ctx)), uintptr(device))
 }
@@ -3050,4 +3444,242 @@ func (r Raw) GetFuncBySymbol(functionPtr *Function, symbolPtr ffi.Ptr) error {
 // Export: cudaGetKernel. Optional.
 func (r Raw) GetKernel(kernelPtr *Kernel, entryFuncAddr ffi.Ptr) error {
 	return r.call2(symGetKernel, uintptr(unsafe.Pointer(kernelPtr)), uintptr(entryFuncAddr))
+}
+
+// ThreadExit calls cudaThreadExit.
+//
+//	cudaError_t cudaThreadExit(void)
+//
+// Export: cudaThreadExit. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) ThreadExit() error {
+	return r.call0(symThreadExit)
+}
+
+// ThreadSynchronize calls cudaThreadSynchronize.
+//
+//	cudaError_t cudaThreadSynchronize(void)
+//
+// Export: cudaThreadSynchronize. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) ThreadSynchronize() error {
+	return r.call0(symThreadSynchronize)
+}
+
+// ThreadSetLimit calls cudaThreadSetLimit.
+//
+//	cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value)
+//
+// Export: cudaThreadSetLimit. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) ThreadSetLimit(limit Limit, value uint64) error {
+	return r.call2(symThreadSetLimit, uintptr(limit), uintptr(value))
+}
+
+// ThreadGetLimit calls cudaThreadGetLimit.
+//
+//	cudaError_t cudaThreadGetLimit(size_t *pValue, enum cudaLimit limit)
+//
+// Export: cudaThreadGetLimit. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) ThreadGetLimit(pValue *uint64, limit Limit) error {
+	return r.call2(symThreadGetLimit, uintptr(unsafe.Pointer(pValue)), uintptr(limit))
+}
+
+// ThreadGetCacheConfig calls cudaThreadGetCacheConfig.
+//
+//	cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+//
+// Export: cudaThreadGetCacheConfig. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) ThreadGetCacheConfig(pCacheConfig *FuncCache) error {
+	return r.call1(symThreadGetCacheConfig, uintptr(unsafe.Pointer(pCacheConfig)))
+}
+
+// ThreadSetCacheConfig calls cudaThreadSetCacheConfig.
+//
+//	cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache cacheConfig)
+//
+// Export: cudaThreadSetCacheConfig. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) ThreadSetCacheConfig(cacheConfig FuncCache) error {
+	return r.call1(symThreadSetCacheConfig, uintptr(cacheConfig))
+}
+
+// StreamGetCaptureInfoV3 calls cudaStreamGetCaptureInfo_v3.
+//
+//	cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
+//
+// Export: cudaStreamGetCaptureInfo_v3. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) StreamGetCaptureInfoV3(stream Stream, captureStatusOut *StreamCaptureStatus, idOut *uint64, graphOut *Graph, dependenciesOut **GraphNode, edgeDataOut **GraphEdgeData, numDependenciesOut *uint64) error {
+	return r.call7(symStreamGetCaptureInfoV3, uintptr(stream), uintptr(unsafe.Pointer(captureStatusOut)), uintptr(unsafe.Pointer(idOut)), uintptr(unsafe.Pointer(graphOut)), uintptr(unsafe.Pointer(dependenciesOut)), uintptr(unsafe.Pointer(edgeDataOut)), uintptr(unsafe.Pointer(numDependenciesOut)))
+}
+
+// StreamUpdateCaptureDependenciesV2 calls cudaStreamUpdateCaptureDependencies_v2.
+//
+//	cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+//
+// Export: cudaStreamUpdateCaptureDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) StreamUpdateCaptureDependenciesV2(stream Stream, dependencies *GraphNode, dependencyData *GraphEdgeData, numDependencies uint64, flags uint32) error {
+	return r.call5(symStreamUpdateCaptureDependenciesV2, uintptr(stream), uintptr(unsafe.Pointer(dependencies)), uintptr(unsafe.Pointer(dependencyData)), uintptr(numDependencies), uintptr(flags))
+}
+
+// EventElapsedTimeV2 calls cudaEventElapsedTime_v2.
+//
+//	cudaError_t cudaEventElapsedTime_v2(float *ms, cudaEvent_t start, cudaEvent_t end)
+//
+// Export: cudaEventElapsedTime_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) EventElapsedTimeV2(ms *float32, start Event, end Event) error {
+	return r.call3(symEventElapsedTimeV2, uintptr(unsafe.Pointer(ms)), uintptr(start), uintptr(end))
+}
+
+// LaunchCooperativeKernelMultiDevice calls cudaLaunchCooperativeKernelMultiDevice.
+//
+//	cudaError_t cudaLaunchCooperativeKernelMultiDevice(struct cudaLaunchParams *launchParamsList, unsigned int numDevices, unsigned int flags)
+//
+// Export: cudaLaunchCooperativeKernelMultiDevice. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) LaunchCooperativeKernelMultiDevice(launchParamsList *LaunchParams, numDevices uint32, flags uint32) error {
+	return r.call3(symLaunchCooperativeKernelMultiDevice, uintptr(unsafe.Pointer(launchParamsList)), uintptr(numDevices), uintptr(flags))
+}
+
+// SetDoubleForDevice calls cudaSetDoubleForDevice.
+//
+//	cudaError_t cudaSetDoubleForDevice(double *d)
+//
+// Export: cudaSetDoubleForDevice. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) SetDoubleForDevice(d *float64) error {
+	return r.call1(symSetDoubleForDevice, uintptr(unsafe.Pointer(d)))
+}
+
+// SetDoubleForHost calls cudaSetDoubleForHost.
+//
+//	cudaError_t cudaSetDoubleForHost(double *d)
+//
+// Export: cudaSetDoubleForHost. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) SetDoubleForHost(d *float64) error {
+	return r.call1(symSetDoubleForHost, uintptr(unsafe.Pointer(d)))
+}
+
+// MemPrefetchAsyncV2 calls cudaMemPrefetchAsync_v2.
+//
+//	cudaError_t cudaMemPrefetchAsync_v2(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
+//
+// Export: cudaMemPrefetchAsync_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) MemPrefetchAsyncV2(devPtr DevicePtr, count uint64, location MemLocation, flags uint32, stream Stream) error {
+	return r.call5(symMemPrefetchAsyncV2, uintptr(devPtr), uintptr(count), bridge.Word(location), uintptr(flags), uintptr(stream))
+}
+
+// MemAdviseV2 calls cudaMemAdvise_v2.
+//
+//	cudaError_t cudaMemAdvise_v2(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
+//
+// Export: cudaMemAdvise_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) MemAdviseV2(devPtr DevicePtr, count uint64, advice MemoryAdvise, location MemLocation) error {
+	return r.call4(symMemAdviseV2, uintptr(devPtr), uintptr(count), uintptr(advice), bridge.Word(location))
+}
+
+// GraphGetEdgesV2 calls cudaGraphGetEdges_v2.
+//
+//	cudaError_t cudaGraphGetEdges_v2(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
+//
+// Export: cudaGraphGetEdges_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) GraphGetEdgesV2(graph Graph, from *GraphNode, to *GraphNode, edgeData *GraphEdgeData, numEdges *uint64) error {
+	return r.call5(symGraphGetEdgesV2, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(edgeData)), uintptr(unsafe.Pointer(numEdges)))
+}
+
+// GraphNodeGetDependenciesV2 calls cudaGraphNodeGetDependencies_v2.
+//
+//	cudaError_t cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
+//
+// Export: cudaGraphNodeGetDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) GraphNodeGetDependenciesV2(node GraphNode, pDependencies *GraphNode, edgeData *GraphEdgeData, pNumDependencies *uint64) error {
+	return r.call4(symGraphNodeGetDependenciesV2, uintptr(node), uintptr(unsafe.Pointer(pDependencies)), uintptr(unsafe.Pointer(edgeData)), uintptr(unsafe.Pointer(pNumDependencies)))
+}
+
+// GraphNodeGetDependentNodesV2 calls cudaGraphNodeGetDependentNodes_v2.
+//
+//	cudaError_t cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
+//
+// Export: cudaGraphNodeGetDependentNodes_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) GraphNodeGetDependentNodesV2(node GraphNode, pDependentNodes *GraphNode, edgeData *GraphEdgeData, pNumDependentNodes *uint64) error {
+	return r.call4(symGraphNodeGetDependentNodesV2, uintptr(node), uintptr(unsafe.Pointer(pDependentNodes)), uintptr(unsafe.Pointer(edgeData)), uintptr(unsafe.Pointer(pNumDependentNodes)))
+}
+
+// GraphAddDependenciesV2 calls cudaGraphAddDependencies_v2.
+//
+//	cudaError_t cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+//
+// Export: cudaGraphAddDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) GraphAddDependenciesV2(graph Graph, from *GraphNode, to *GraphNode, edgeData *GraphEdgeData, numDependencies uint64) error {
+	return r.call5(symGraphAddDependenciesV2, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(edgeData)), uintptr(numDependencies))
+}
+
+// GraphRemoveDependenciesV2 calls cudaGraphRemoveDependencies_v2.
+//
+//	cudaError_t cudaGraphRemoveDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+//
+// Export: cudaGraphRemoveDependencies_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) GraphRemoveDependenciesV2(graph Graph, from *GraphNode, to *GraphNode, edgeData *GraphEdgeData, numDependencies uint64) error {
+	return r.call5(symGraphRemoveDependenciesV2, uintptr(graph), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(edgeData)), uintptr(numDependencies))
+}
+
+// GraphAddNodeV2 calls cudaGraphAddNode_v2.
+//
+//	cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+//
+// Export: cudaGraphAddNode_v2. Optional.
+//
+// It is declared only in version 12.
+func (r Raw) GraphAddNodeV2(pGraphNode *GraphNode, graph Graph, pDependencies *GraphNode, dependencyData *GraphEdgeData, numDependencies uint64, nodeParams *GraphNodeParams) error {
+	return r.call6(symGraphAddNodeV2, uintptr(unsafe.Pointer(pGraphNode)), uintptr(graph), uintptr(unsafe.Pointer(pDependencies)), uintptr(unsafe.Pointer(dependencyData)), uintptr(numDependencies), uintptr(unsafe.Pointer(nodeParams)))
 }

@@ -13,8 +13,8 @@ var spec = bridge.Spec{
 	Enter:   enter3Word,
 	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
-	Linux:   []string{"libcudart.so.13"},
-	Windows: []string{"cudart64_13.dll"},
+	Linux:   []string{"libcudart.so.{13,12}"},
+	Windows: []string{"cudart64_{13,12}.dll"},
 	Folders: []string{
 		"@program",
 		"$CUDA_HOME/lib64",
@@ -45,7 +45,7 @@ var spec = bridge.Spec{
 	Version: bridge.VersionSpec{
 		Function:    "cudaRuntimeGetVersion",
 		Codes:       []bridge.VersionCode{{Major: 1000, Minor: 10}},
-		Oldest:      ffi.Version{Major: 13, Minor: 0},
+		Oldest:      ffi.Version{Major: 12, Minor: 0},
 		NewestMajor: 13,
 	},
 	Status: bridge.StatusSpec{
@@ -82,6 +82,7 @@ const (
 	symGetErrorString
 	symGetDeviceCount
 	symGetDeviceProperties
+	symGetDevicePropertiesV12
 	symDeviceGetAttribute
 	symDeviceGetHostAtomicCapabilities
 	symDeviceGetDefaultMemPool
@@ -91,6 +92,7 @@ const (
 	symDeviceGetP2PAttribute
 	symDeviceGetP2PAtomicCapabilities
 	symChooseDevice
+	symChooseDeviceV12
 	symInitDevice
 	symSetDevice
 	symGetDevice
@@ -120,7 +122,9 @@ const (
 	symStreamEndCapture
 	symStreamIsCapturing
 	symStreamGetCaptureInfo
+	symStreamGetCaptureInfoV12
 	symStreamUpdateCaptureDependencies
+	symStreamUpdateCaptureDependenciesV12
 	symEventCreate
 	symEventCreateWithFlags
 	symEventRecord
@@ -130,10 +134,14 @@ const (
 	symEventDestroy
 	symEventElapsedTime
 	symImportExternalMemory
+	symImportExternalMemoryV12
 	symExternalMemoryGetMappedBuffer
+	symExternalMemoryGetMappedBufferV12
 	symExternalMemoryGetMappedMipmappedArray
+	symExternalMemoryGetMappedMipmappedArrayV12
 	symDestroyExternalMemory
 	symImportExternalSemaphore
+	symImportExternalSemaphoreV12
 	symSignalExternalSemaphoresAsync
 	symWaitExternalSemaphoresAsync
 	symDestroyExternalSemaphore
@@ -194,7 +202,9 @@ const (
 	symMemcpyAsync
 	symMemcpyPeerAsync
 	symMemcpyBatchAsync
+	symMemcpyBatchAsyncV12
 	symMemcpy3DBatchAsync
+	symMemcpy3DBatchAsyncV12
 	symMemcpyWithAttributesAsync
 	symMemcpy3DWithAttributesAsync
 	symMemcpy2DAsync
@@ -211,10 +221,12 @@ const (
 	symGetSymbolAddress
 	symGetSymbolSize
 	symMemPrefetchAsync
+	symMemPrefetchAsyncV12
 	symMemPrefetchBatchAsync
 	symMemDiscardBatchAsync
 	symMemDiscardAndPrefetchBatchAsync
 	symMemAdvise
+	symMemAdviseV12
 	symMemRangeGetAttribute
 	symMemRangeGetAttributes
 	symMemcpyToArray
@@ -240,6 +252,7 @@ const (
 	symMemPoolExportPointer
 	symMemPoolImportPointer
 	symPointerGetAttributes
+	symPointerGetAttributesV12
 	symDeviceCanAccessPeer
 	symDeviceEnablePeerAccess
 	symDeviceDisablePeerAccess
@@ -253,13 +266,18 @@ const (
 	symGetChannelDesc
 	symCreateChannelDesc
 	symCreateTextureObject
+	symCreateTextureObjectV12
 	symDestroyTextureObject
 	symGetTextureObjectResourceDesc
+	symGetTextureObjectResourceDescV12
 	symGetTextureObjectTextureDesc
 	symGetTextureObjectResourceViewDesc
+	symGetTextureObjectResourceViewDescV12
 	symCreateSurfaceObject
+	symCreateSurfaceObjectV12
 	symDestroySurfaceObject
 	symGetSurfaceObjectResourceDesc
+	symGetSurfaceObjectResourceDescV12
 	symDriverGetVersion
 	symRuntimeGetVersion
 	symLogsRegisterCallback
@@ -322,10 +340,15 @@ const (
 	symGraphGetNodes
 	symGraphGetRootNodes
 	symGraphGetEdges
+	symGraphGetEdgesV12
 	symGraphNodeGetDependencies
+	symGraphNodeGetDependenciesV12
 	symGraphNodeGetDependentNodes
+	symGraphNodeGetDependentNodesV12
 	symGraphAddDependencies
+	symGraphAddDependenciesV12
 	symGraphRemoveDependencies
+	symGraphRemoveDependenciesV12
 	symGraphDestroyNode
 	symGraphInstantiate
 	symGraphInstantiateWithFlags
@@ -357,6 +380,7 @@ const (
 	symGraphRetainUserObject
 	symGraphReleaseUserObject
 	symGraphAddNode
+	symGraphAddNodeV12
 	symGraphNodeSetParams
 	symGraphNodeGetParams
 	symGraphExecNodeSetParams
@@ -392,6 +416,26 @@ const (
 	symGetExportTable
 	symGetFuncBySymbol
 	symGetKernel
+	symThreadExit
+	symThreadSynchronize
+	symThreadSetLimit
+	symThreadGetLimit
+	symThreadGetCacheConfig
+	symThreadSetCacheConfig
+	symStreamGetCaptureInfoV3
+	symStreamUpdateCaptureDependenciesV2
+	symEventElapsedTimeV2
+	symLaunchCooperativeKernelMultiDevice
+	symSetDoubleForDevice
+	symSetDoubleForHost
+	symMemPrefetchAsyncV2
+	symMemAdviseV2
+	symGraphGetEdgesV2
+	symGraphNodeGetDependenciesV2
+	symGraphNodeGetDependentNodesV2
+	symGraphAddDependenciesV2
+	symGraphRemoveDependenciesV2
+	symGraphAddNodeV2
 )
 
 var symbols = []bridge.Symbol{
@@ -420,7 +464,16 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaGetErrorName"},
 	{Name: "cudaGetErrorString", Required: true},
 	{Name: "cudaGetDeviceCount", Required: true},
-	{Name: "cudaGetDeviceProperties"},
+	{Name: "cudaGetDeviceProperties", Gate: &bridge.Gate{
+		Function: "cudaGetDeviceProperties",
+		Method:   "GetDeviceProperties",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGetDeviceProperties"}},
+	}},
+	{Name: "cudaGetDevicePropertiesV12", Exports: []string{"cudaGetDeviceProperties_v2"}, Gate: &bridge.Gate{
+		Function: "cudaGetDeviceProperties",
+		Method:   "GetDevicePropertiesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGetDeviceProperties_v2"}},
+	}},
 	{Name: "cudaDeviceGetAttribute"},
 	{Name: "cudaDeviceGetHostAtomicCapabilities"},
 	{Name: "cudaDeviceGetDefaultMemPool"},
@@ -429,7 +482,16 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaDeviceGetNvSciSyncAttributes"},
 	{Name: "cudaDeviceGetP2PAttribute"},
 	{Name: "cudaDeviceGetP2PAtomicCapabilities"},
-	{Name: "cudaChooseDevice"},
+	{Name: "cudaChooseDevice", Gate: &bridge.Gate{
+		Function: "cudaChooseDevice",
+		Method:   "ChooseDevice",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaChooseDevice"}},
+	}},
+	{Name: "cudaChooseDeviceV12", Exports: []string{"cudaChooseDevice"}, Gate: &bridge.Gate{
+		Function: "cudaChooseDevice",
+		Method:   "ChooseDeviceV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaChooseDevice"}},
+	}},
 	{Name: "cudaInitDevice"},
 	{Name: "cudaSetDevice", Required: true, ThreadState: true},
 	{Name: "cudaGetDevice", Required: true},
@@ -458,8 +520,26 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaThreadExchangeStreamCaptureMode"},
 	{Name: "cudaStreamEndCapture"},
 	{Name: "cudaStreamIsCapturing"},
-	{Name: "cudaStreamGetCaptureInfo"},
-	{Name: "cudaStreamUpdateCaptureDependencies"},
+	{Name: "cudaStreamGetCaptureInfo", Gate: &bridge.Gate{
+		Function: "cudaStreamGetCaptureInfo",
+		Method:   "StreamGetCaptureInfo",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaStreamGetCaptureInfo"}},
+	}},
+	{Name: "cudaStreamGetCaptureInfoV12", Exports: []string{"cudaStreamGetCaptureInfo_v2"}, Gate: &bridge.Gate{
+		Function: "cudaStreamGetCaptureInfo",
+		Method:   "StreamGetCaptureInfoV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaStreamGetCaptureInfo_v2"}},
+	}},
+	{Name: "cudaStreamUpdateCaptureDependencies", Gate: &bridge.Gate{
+		Function: "cudaStreamUpdateCaptureDependencies",
+		Method:   "StreamUpdateCaptureDependencies",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaStreamUpdateCaptureDependencies"}},
+	}},
+	{Name: "cudaStreamUpdateCaptureDependenciesV12", Exports: []string{"cudaStreamUpdateCaptureDependencies"}, Gate: &bridge.Gate{
+		Function: "cudaStreamUpdateCaptureDependencies",
+		Method:   "StreamUpdateCaptureDependenciesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaStreamUpdateCaptureDependencies"}},
+	}},
 	{Name: "cudaEventCreate"},
 	{Name: "cudaEventCreateWithFlags"},
 	{Name: "cudaEventRecord"},
@@ -468,13 +548,57 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaEventSynchronize"},
 	{Name: "cudaEventDestroy"},
 	{Name: "cudaEventElapsedTime"},
-	{Name: "cudaImportExternalMemory"},
-	{Name: "cudaExternalMemoryGetMappedBuffer"},
-	{Name: "cudaExternalMemoryGetMappedMipmappedArray"},
+	{Name: "cudaImportExternalMemory", Gate: &bridge.Gate{
+		Function: "cudaImportExternalMemory",
+		Method:   "ImportExternalMemory",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaImportExternalMemory"}},
+	}},
+	{Name: "cudaImportExternalMemoryV12", Exports: []string{"cudaImportExternalMemory"}, Gate: &bridge.Gate{
+		Function: "cudaImportExternalMemory",
+		Method:   "ImportExternalMemoryV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaImportExternalMemory"}},
+	}},
+	{Name: "cudaExternalMemoryGetMappedBuffer", Gate: &bridge.Gate{
+		Function: "cudaExternalMemoryGetMappedBuffer",
+		Method:   "ExternalMemoryGetMappedBuffer",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaExternalMemoryGetMappedBuffer"}},
+	}},
+	{Name: "cudaExternalMemoryGetMappedBufferV12", Exports: []string{"cudaExternalMemoryGetMappedBuffer"}, Gate: &bridge.Gate{
+		Function: "cudaExternalMemoryGetMappedBuffer",
+		Method:   "ExternalMemoryGetMappedBufferV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaExternalMemoryGetMappedBuffer"}},
+	}},
+	{Name: "cudaExternalMemoryGetMappedMipmappedArray", Gate: &bridge.Gate{
+		Function: "cudaExternalMemoryGetMappedMipmappedArray",
+		Method:   "ExternalMemoryGetMappedMipmappedArray",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaExternalMemoryGetMappedMipmappedArray"}},
+	}},
+	{Name: "cudaExternalMemoryGetMappedMipmappedArrayV12", Exports: []string{"cudaExternalMemoryGetMappedMipmappedArray"}, Gate: &bridge.Gate{
+		Function: "cudaExternalMemoryGetMappedMipmappedArray",
+		Method:   "ExternalMemoryGetMappedMipmappedArrayV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaExternalMemoryGetMappedMipmappedArray"}},
+	}},
 	{Name: "cudaDestroyExternalMemory"},
-	{Name: "cudaImportExternalSemaphore"},
-	{Name: "cudaSignalExternalSemaphoresAsync"},
-	{Name: "cudaWaitExternalSemaphoresAsync"},
+	{Name: "cudaImportExternalSemaphore", Gate: &bridge.Gate{
+		Function: "cudaImportExternalSemaphore",
+		Method:   "ImportExternalSemaphore",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaImportExternalSemaphore"}},
+	}},
+	{Name: "cudaImportExternalSemaphoreV12", Exports: []string{"cudaImportExternalSemaphore"}, Gate: &bridge.Gate{
+		Function: "cudaImportExternalSemaphore",
+		Method:   "ImportExternalSemaphoreV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaImportExternalSemaphore"}},
+	}},
+	{Name: "cudaSignalExternalSemaphoresAsync", Gate: &bridge.Gate{
+		Function: "cudaSignalExternalSemaphoresAsync",
+		Method:   "SignalExternalSemaphoresAsync",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaSignalExternalSemaphoresAsync_v2"}, {Major: 13, Name: "cudaSignalExternalSemaphoresAsync"}},
+	}},
+	{Name: "cudaWaitExternalSemaphoresAsync", Gate: &bridge.Gate{
+		Function: "cudaWaitExternalSemaphoresAsync",
+		Method:   "WaitExternalSemaphoresAsync",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaWaitExternalSemaphoresAsync_v2"}, {Major: 13, Name: "cudaWaitExternalSemaphoresAsync"}},
+	}},
 	{Name: "cudaDestroyExternalSemaphore"},
 	{Name: "cudaLaunchKernel"},
 	{Name: "cudaLaunchKernelExC"},
@@ -532,8 +656,26 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaMemcpyFromSymbol"},
 	{Name: "cudaMemcpyAsync"},
 	{Name: "cudaMemcpyPeerAsync"},
-	{Name: "cudaMemcpyBatchAsync"},
-	{Name: "cudaMemcpy3DBatchAsync"},
+	{Name: "cudaMemcpyBatchAsync", Gate: &bridge.Gate{
+		Function: "cudaMemcpyBatchAsync",
+		Method:   "MemcpyBatchAsync",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaMemcpyBatchAsync"}},
+	}},
+	{Name: "cudaMemcpyBatchAsyncV12", Exports: []string{"cudaMemcpyBatchAsync"}, Gate: &bridge.Gate{
+		Function: "cudaMemcpyBatchAsync",
+		Method:   "MemcpyBatchAsyncV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaMemcpyBatchAsync"}},
+	}},
+	{Name: "cudaMemcpy3DBatchAsync", Gate: &bridge.Gate{
+		Function: "cudaMemcpy3DBatchAsync",
+		Method:   "Memcpy3DBatchAsync",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaMemcpy3DBatchAsync"}},
+	}},
+	{Name: "cudaMemcpy3DBatchAsyncV12", Exports: []string{"cudaMemcpy3DBatchAsync"}, Gate: &bridge.Gate{
+		Function: "cudaMemcpy3DBatchAsync",
+		Method:   "Memcpy3DBatchAsyncV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaMemcpy3DBatchAsync"}},
+	}},
 	{Name: "cudaMemcpyWithAttributesAsync"},
 	{Name: "cudaMemcpy3DWithAttributesAsync"},
 	{Name: "cudaMemcpy2DAsync"},
@@ -549,11 +691,29 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaMemset3DAsync"},
 	{Name: "cudaGetSymbolAddress"},
 	{Name: "cudaGetSymbolSize"},
-	{Name: "cudaMemPrefetchAsync"},
+	{Name: "cudaMemPrefetchAsync", Gate: &bridge.Gate{
+		Function: "cudaMemPrefetchAsync",
+		Method:   "MemPrefetchAsync",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaMemPrefetchAsync"}},
+	}},
+	{Name: "cudaMemPrefetchAsyncV12", Exports: []string{"cudaMemPrefetchAsync"}, Gate: &bridge.Gate{
+		Function: "cudaMemPrefetchAsync",
+		Method:   "MemPrefetchAsyncV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaMemPrefetchAsync"}},
+	}},
 	{Name: "cudaMemPrefetchBatchAsync"},
 	{Name: "cudaMemDiscardBatchAsync"},
 	{Name: "cudaMemDiscardAndPrefetchBatchAsync"},
-	{Name: "cudaMemAdvise"},
+	{Name: "cudaMemAdvise", Gate: &bridge.Gate{
+		Function: "cudaMemAdvise",
+		Method:   "MemAdvise",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaMemAdvise"}},
+	}},
+	{Name: "cudaMemAdviseV12", Exports: []string{"cudaMemAdvise"}, Gate: &bridge.Gate{
+		Function: "cudaMemAdvise",
+		Method:   "MemAdviseV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaMemAdvise"}},
+	}},
 	{Name: "cudaMemRangeGetAttribute"},
 	{Name: "cudaMemRangeGetAttributes"},
 	{Name: "cudaMemcpyToArray"},
@@ -578,7 +738,16 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaMemPoolImportFromShareableHandle"},
 	{Name: "cudaMemPoolExportPointer"},
 	{Name: "cudaMemPoolImportPointer"},
-	{Name: "cudaPointerGetAttributes"},
+	{Name: "cudaPointerGetAttributes", Gate: &bridge.Gate{
+		Function: "cudaPointerGetAttributes",
+		Method:   "PointerGetAttributes",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaPointerGetAttributes"}},
+	}},
+	{Name: "cudaPointerGetAttributesV12", Exports: []string{"cudaPointerGetAttributes"}, Gate: &bridge.Gate{
+		Function: "cudaPointerGetAttributes",
+		Method:   "PointerGetAttributesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaPointerGetAttributes"}},
+	}},
 	{Name: "cudaDeviceCanAccessPeer"},
 	{Name: "cudaDeviceEnablePeerAccess"},
 	{Name: "cudaDeviceDisablePeerAccess"},
@@ -591,14 +760,59 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaGraphicsResourceGetMappedMipmappedArray"},
 	{Name: "cudaGetChannelDesc"},
 	{Name: "cudaCreateChannelDesc"},
-	{Name: "cudaCreateTextureObject"},
+	{Name: "cudaCreateTextureObject", Gate: &bridge.Gate{
+		Function: "cudaCreateTextureObject",
+		Method:   "CreateTextureObject",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaCreateTextureObject"}},
+	}},
+	{Name: "cudaCreateTextureObjectV12", Exports: []string{"cudaCreateTextureObject"}, Gate: &bridge.Gate{
+		Function: "cudaCreateTextureObject",
+		Method:   "CreateTextureObjectV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaCreateTextureObject"}},
+	}},
 	{Name: "cudaDestroyTextureObject"},
-	{Name: "cudaGetTextureObjectResourceDesc"},
+	{Name: "cudaGetTextureObjectResourceDesc", Gate: &bridge.Gate{
+		Function: "cudaGetTextureObjectResourceDesc",
+		Method:   "GetTextureObjectResourceDesc",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGetTextureObjectResourceDesc"}},
+	}},
+	{Name: "cudaGetTextureObjectResourceDescV12", Exports: []string{"cudaGetTextureObjectResourceDesc"}, Gate: &bridge.Gate{
+		Function: "cudaGetTextureObjectResourceDesc",
+		Method:   "GetTextureObjectResourceDescV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGetTextureObjectResourceDesc"}},
+	}},
 	{Name: "cudaGetTextureObjectTextureDesc"},
-	{Name: "cudaGetTextureObjectResourceViewDesc"},
-	{Name: "cudaCreateSurfaceObject"},
+	{Name: "cudaGetTextureObjectResourceViewDesc", Gate: &bridge.Gate{
+		Function: "cudaGetTextureObjectResourceViewDesc",
+		Method:   "GetTextureObjectResourceViewDesc",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGetTextureObjectResourceViewDesc"}},
+	}},
+	{Name: "cudaGetTextureObjectResourceViewDescV12", Exports: []string{"cudaGetTextureObjectResourceViewDesc"}, Gate: &bridge.Gate{
+		Function: "cudaGetTextureObjectResourceViewDesc",
+		Method:   "GetTextureObjectResourceViewDescV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGetTextureObjectResourceViewDesc"}},
+	}},
+	{Name: "cudaCreateSurfaceObject", Gate: &bridge.Gate{
+		Function: "cudaCreateSurfaceObject",
+		Method:   "CreateSurfaceObject",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaCreateSurfaceObject"}},
+	}},
+	{Name: "cudaCreateSurfaceObjectV12", Exports: []string{"cudaCreateSurfaceObject"}, Gate: &bridge.Gate{
+		Function: "cudaCreateSurfaceObject",
+		Method:   "CreateSurfaceObjectV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaCreateSurfaceObject"}},
+	}},
 	{Name: "cudaDestroySurfaceObject"},
-	{Name: "cudaGetSurfaceObjectResourceDesc"},
+	{Name: "cudaGetSurfaceObjectResourceDesc", Gate: &bridge.Gate{
+		Function: "cudaGetSurfaceObjectResourceDesc",
+		Method:   "GetSurfaceObjectResourceDesc",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGetSurfaceObjectResourceDesc"}},
+	}},
+	{Name: "cudaGetSurfaceObjectResourceDescV12", Exports: []string{"cudaGetSurfaceObjectResourceDesc"}, Gate: &bridge.Gate{
+		Function: "cudaGetSurfaceObjectResourceDesc",
+		Method:   "GetSurfaceObjectResourceDescV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGetSurfaceObjectResourceDesc"}},
+	}},
 	{Name: "cudaDriverGetVersion"},
 	{Name: "cudaRuntimeGetVersion"},
 	{Name: "cudaLogsRegisterCallback"},
@@ -660,11 +874,56 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaGraphExecGetId"},
 	{Name: "cudaGraphGetNodes"},
 	{Name: "cudaGraphGetRootNodes"},
-	{Name: "cudaGraphGetEdges"},
-	{Name: "cudaGraphNodeGetDependencies"},
-	{Name: "cudaGraphNodeGetDependentNodes"},
-	{Name: "cudaGraphAddDependencies"},
-	{Name: "cudaGraphRemoveDependencies"},
+	{Name: "cudaGraphGetEdges", Gate: &bridge.Gate{
+		Function: "cudaGraphGetEdges",
+		Method:   "GraphGetEdges",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGraphGetEdges"}},
+	}},
+	{Name: "cudaGraphGetEdgesV12", Exports: []string{"cudaGraphGetEdges"}, Gate: &bridge.Gate{
+		Function: "cudaGraphGetEdges",
+		Method:   "GraphGetEdgesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGraphGetEdges"}},
+	}},
+	{Name: "cudaGraphNodeGetDependencies", Gate: &bridge.Gate{
+		Function: "cudaGraphNodeGetDependencies",
+		Method:   "GraphNodeGetDependencies",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGraphNodeGetDependencies"}},
+	}},
+	{Name: "cudaGraphNodeGetDependenciesV12", Exports: []string{"cudaGraphNodeGetDependencies"}, Gate: &bridge.Gate{
+		Function: "cudaGraphNodeGetDependencies",
+		Method:   "GraphNodeGetDependenciesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGraphNodeGetDependencies"}},
+	}},
+	{Name: "cudaGraphNodeGetDependentNodes", Gate: &bridge.Gate{
+		Function: "cudaGraphNodeGetDependentNodes",
+		Method:   "GraphNodeGetDependentNodes",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGraphNodeGetDependentNodes"}},
+	}},
+	{Name: "cudaGraphNodeGetDependentNodesV12", Exports: []string{"cudaGraphNodeGetDependentNodes"}, Gate: &bridge.Gate{
+		Function: "cudaGraphNodeGetDependentNodes",
+		Method:   "GraphNodeGetDependentNodesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGraphNodeGetDependentNodes"}},
+	}},
+	{Name: "cudaGraphAddDependencies", Gate: &bridge.Gate{
+		Function: "cudaGraphAddDependencies",
+		Method:   "GraphAddDependencies",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGraphAddDependencies"}},
+	}},
+	{Name: "cudaGraphAddDependenciesV12", Exports: []string{"cudaGraphAddDependencies"}, Gate: &bridge.Gate{
+		Function: "cudaGraphAddDependencies",
+		Method:   "GraphAddDependenciesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGraphAddDependencies"}},
+	}},
+	{Name: "cudaGraphRemoveDependencies", Gate: &bridge.Gate{
+		Function: "cudaGraphRemoveDependencies",
+		Method:   "GraphRemoveDependencies",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGraphRemoveDependencies"}},
+	}},
+	{Name: "cudaGraphRemoveDependenciesV12", Exports: []string{"cudaGraphRemoveDependencies"}, Gate: &bridge.Gate{
+		Function: "cudaGraphRemoveDependencies",
+		Method:   "GraphRemoveDependenciesV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGraphRemoveDependencies"}},
+	}},
 	{Name: "cudaGraphDestroyNode"},
 	{Name: "cudaGraphInstantiate"},
 	{Name: "cudaGraphInstantiateWithFlags"},
@@ -695,7 +954,16 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaUserObjectRelease"},
 	{Name: "cudaGraphRetainUserObject"},
 	{Name: "cudaGraphReleaseUserObject"},
-	{Name: "cudaGraphAddNode"},
+	{Name: "cudaGraphAddNode", Gate: &bridge.Gate{
+		Function: "cudaGraphAddNode",
+		Method:   "GraphAddNode",
+		Exports:  []bridge.MajorExport{{Major: 13, Name: "cudaGraphAddNode"}},
+	}},
+	{Name: "cudaGraphAddNodeV12", Exports: []string{"cudaGraphAddNode"}, Gate: &bridge.Gate{
+		Function: "cudaGraphAddNode",
+		Method:   "GraphAddNodeV12",
+		Exports:  []bridge.MajorExport{{Major: 12, Name: "cudaGraphAddNode"}},
+	}},
 	{Name: "cudaGraphNodeSetParams"},
 	{Name: "cudaGraphNodeGetParams"},
 	{Name: "cudaGraphExecNodeSetParams"},
@@ -731,4 +999,24 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaGetExportTable"},
 	{Name: "cudaGetFuncBySymbol"},
 	{Name: "cudaGetKernel"},
+	{Name: "cudaThreadExit"},
+	{Name: "cudaThreadSynchronize"},
+	{Name: "cudaThreadSetLimit"},
+	{Name: "cudaThreadGetLimit"},
+	{Name: "cudaThreadGetCacheConfig"},
+	{Name: "cudaThreadSetCacheConfig"},
+	{Name: "cudaStreamGetCaptureInfo_v3"},
+	{Name: "cudaStreamUpdateCaptureDependencies_v2"},
+	{Name: "cudaEventElapsedTime_v2"},
+	{Name: "cudaLaunchCooperativeKernelMultiDevice"},
+	{Name: "cudaSetDoubleForDevice"},
+	{Name: "cudaSetDoubleForHost"},
+	{Name: "cudaMemPrefetchAsync_v2"},
+	{Name: "cudaMemAdvise_v2"},
+	{Name: "cudaGraphGetEdges_v2"},
+	{Name: "cudaGraphNodeGetDependencies_v2"},
+	{Name: "cudaGraphNodeGetDependentNodes_v2"},
+	{Name: "cudaGraphAddDependencies_v2"},
+	{Name: "cudaGraphRemoveDependencies_v2"},
+	{Name: "cudaGraphAddNode_v2"},
 }

@@ -1293,6 +1293,199 @@ type TextureDesc struct {
 	SeamlessCubemap              int32
 }
 
+// ResourceDescV12 is cudaResourceDescV12.
+//
+// It is the form that cudaResourceDesc has in version 12.
+type ResourceDescV12 struct {
+	ResType ResourceType
+	Res     ResourceDescV12Res
+}
+
+// ResourceViewDescV12 is cudaResourceViewDescV12.
+//
+// It is the form that cudaResourceViewDesc has in version 12.
+type ResourceViewDescV12 struct {
+	Format           ResourceViewFormat
+	Width            uint64
+	Height           uint64
+	Depth            uint64
+	FirstMipmapLevel uint32
+	LastMipmapLevel  uint32
+	FirstLayer       uint32
+	LastLayer        uint32
+}
+
+// PointerAttributesV12 is cudaPointerAttributesV12.
+//
+// It is the form that cudaPointerAttributes has in version 12.
+type PointerAttributesV12 struct {
+	Type          MemoryType
+	Device        int32
+	DevicePointer DevicePtr
+	HostPointer   ffi.Ptr
+}
+
+// DevicePropV12 is cudaDevicePropV12.
+//
+// It is the form that cudaDeviceProp has in version 12.
+type DevicePropV12 struct {
+	Name                                   [256]byte
+	Uuid                                   Uuid
+	Luid                                   [8]byte
+	LuidDeviceNodeMask                     uint32
+	TotalGlobalMem                         uint64
+	SharedMemPerBlock                      uint64
+	RegsPerBlock                           int32
+	WarpSize                               int32
+	MemPitch                               uint64
+	MaxThreadsPerBlock                     int32
+	MaxThreadsDim                          [3]int32
+	MaxGridSize                            [3]int32
+	ClockRate                              int32
+	TotalConstMem                          uint64
+	Major                                  int32
+	Minor                                  int32
+	TextureAlignment                       uint64
+	TexturePitchAlignment                  uint64
+	DeviceOverlap                          int32
+	MultiProcessorCount                    int32
+	KernelExecTimeoutEnabled               int32
+	Integrated                             int32
+	CanMapHostMemory                       int32
+	ComputeMode                            int32
+	MaxTexture1D                           int32
+	MaxTexture1DMipmap                     int32
+	MaxTexture1DLinear                     int32
+	MaxTexture2D                           [2]int32
+	MaxTexture2DMipmap                     [2]int32
+	MaxTexture2DLinear                     [3]int32
+	MaxTexture2DGather                     [2]int32
+	MaxTexture3D                           [3]int32
+	MaxTexture3DAlt                        [3]int32
+	MaxTextureCubemap                      int32
+	MaxTexture1DLayered                    [2]int32
+	MaxTexture2DLayered                    [3]int32
+	MaxTextureCubemapLayered               [2]int32
+	MaxSurface1D                           int32
+	MaxSurface2D                           [2]int32
+	MaxSurface3D                           [3]int32
+	MaxSurface1DLayered                    [2]int32
+	MaxSurface2DLayered                    [3]int32
+	MaxSurfaceCubemap                      int32
+	MaxSurfaceCubemapLayered               [2]int32
+	SurfaceAlignment                       uint64
+	ConcurrentKernels                      int32
+	ECCEnabled                             int32
+	PciBusID                               int32
+	PciDeviceID                            int32
+	PciDomainID                            int32
+	TccDriver                              int32
+	AsyncEngineCount                       int32
+	UnifiedAddressing                      int32
+	MemoryClockRate                        int32
+	MemoryBusWidth                         int32
+	L2CacheSize                            int32
+	PersistingL2CacheMaxSize               int32
+	MaxThreadsPerMultiProcessor            int32
+	StreamPrioritiesSupported              int32
+	GlobalL1CacheSupported                 int32
+	LocalL1CacheSupported                  int32
+	SharedMemPerMultiprocessor             uint64
+	RegsPerMultiprocessor                  int32
+	ManagedMemory                          int32
+	IsMultiGpuBoard                        int32
+	MultiGpuBoardGroupID                   int32
+	HostNativeAtomicSupported              int32
+	SingleToDoublePrecisionPerfRatio       int32
+	PageableMemoryAccess                   int32
+	ConcurrentManagedAccess                int32
+	ComputePreemptionSupported             int32
+	CanUseHostPointerForRegisteredMem      int32
+	CooperativeLaunch                      int32
+	CooperativeMultiDeviceLaunch           int32
+	SharedMemPerBlockOptin                 uint64
+	PageableMemoryAccessUsesHostPageTables int32
+	DirectManagedMemAccessFromHost         int32
+	MaxBlocksPerMultiProcessor             int32
+	AccessPolicyMaxWindowSize              int32
+	ReservedSharedMemPerBlock              uint64
+	HostRegisterSupported                  int32
+	SparseCudaArraySupported               int32
+	HostRegisterReadOnlySupported          int32
+	TimelineSemaphoreInteropSupported      int32
+	MemoryPoolsSupported                   int32
+	GpuDirectRDMASupported                 int32
+	GpuDirectRDMAFlushWritesOptions        uint32
+	GpuDirectRDMAWritesOrdering            int32
+	MemoryPoolSupportedHandleTypes         uint32
+	DeferredMappingCudaArraySupported      int32
+	IpcEventSupported                      int32
+	ClusterLaunch                          int32
+	UnifiedFunctionPointers                int32
+	_                                      [63]int32
+}
+
+// ExternalMemoryHandleDescV12 is cudaExternalMemoryHandleDescV12.
+//
+// It is the form that cudaExternalMemoryHandleDesc has in version 12.
+type ExternalMemoryHandleDescV12 struct {
+	Type   ExternalMemoryHandleType
+	Handle ExternalMemoryHandleDescHandle
+	Size   uint64
+	Flags  uint32
+}
+
+// ExternalMemoryBufferDescV12 is cudaExternalMemoryBufferDescV12.
+//
+// It is the form that cudaExternalMemoryBufferDesc has in version 12.
+type ExternalMemoryBufferDescV12 struct {
+	Offset uint64
+	Size   uint64
+	Flags  uint32
+}
+
+// ExternalMemoryMipmappedArrayDescV12 is cudaExternalMemoryMipmappedArrayDescV12.
+//
+// It is the form that cudaExternalMemoryMipmappedArrayDesc has in version 12.
+type ExternalMemoryMipmappedArrayDescV12 struct {
+	Offset     uint64
+	FormatDesc ChannelFormatDesc
+	Extent     Extent
+	Flags      uint32
+	NumLevels  uint32
+}
+
+// ExternalSemaphoreHandleDescV12 is cudaExternalSemaphoreHandleDescV12.
+//
+// It is the form that cudaExternalSemaphoreHandleDesc has in version 12.
+type ExternalSemaphoreHandleDescV12 struct {
+	Type   ExternalSemaphoreHandleType
+	Handle ExternalSemaphoreHandleDescHandle
+	Flags  uint32
+}
+
+// ExternalSemaphoreSignalParamsV1 is cudaExternalSemaphoreSignalParams_v1.
+type ExternalSemaphoreSignalParamsV1 struct {
+	Params ExternalSemaphoreSignalParamsV1Params
+	Flags  uint32
+}
+
+// ExternalSemaphoreWaitParamsV1 is cudaExternalSemaphoreWaitParams_v1.
+type ExternalSemaphoreWaitParamsV1 struct {
+	Params ExternalSemaphoreWaitParamsV1Params
+	Flags  uint32
+}
+
+// LaunchParams is cudaLaunchParams.
+type LaunchParams struct {
+	Func      ffi.Ptr
+	GridDim   Dim3
+	BlockDim  Dim3
+	Args      *ffi.Ptr
+	SharedMem uint64
+	Stream    Stream
+}
+
 // LaunchAttributeValueClusterDim is cudaLaunchAttributeValue.clusterDim.
 type LaunchAttributeValueClusterDim struct {
 	X uint32
@@ -1465,6 +1658,48 @@ func (r *GraphKernelNodeUpdateUpdateData) IsEnabled() *uint32 {
 	return bridge.Member[uint32](r, 0)
 }
 
+// ResourceDescV12Res is the union cudaResourceDescV12.res.
+//
+// It is the form that cudaResourceDesc.res has in version 12.
+type ResourceDescV12Res struct {
+	_      [0]uint64
+	bytes0 [56]byte
+}
+
+// Array points to the union's member array.
+func (r *ResourceDescV12Res) Array() *ResourceDescResArray {
+	return bridge.Member[ResourceDescResArray](r, 0)
+}
+
+// Mipmap points to the union's member mipmap.
+func (r *ResourceDescV12Res) Mipmap() *ResourceDescResMipmap {
+	return bridge.Member[ResourceDescResMipmap](r, 0)
+}
+
+// Linear points to the union's member linear.
+func (r *ResourceDescV12Res) Linear() *ResourceDescResLinear {
+	return bridge.Member[ResourceDescResLinear](r, 0)
+}
+
+// Pitch2D points to the union's member pitch2D.
+func (r *ResourceDescV12Res) Pitch2D() *ResourceDescResPitch2D {
+	return bridge.Member[ResourceDescResPitch2D](r, 0)
+}
+
+// ExternalSemaphoreSignalParamsV1Params is cudaExternalSemaphoreSignalParams_v1.params.
+type ExternalSemaphoreSignalParamsV1Params struct {
+	Fence      ExternalSemaphoreSignalParamsV1ParamsFence
+	NvSciSync  ExternalSemaphoreSignalParamsV1ParamsNvSciSync
+	KeyedMutex ExternalSemaphoreSignalParamsV1ParamsKeyedMutex
+}
+
+// ExternalSemaphoreWaitParamsV1Params is cudaExternalSemaphoreWaitParams_v1.params.
+type ExternalSemaphoreWaitParamsV1Params struct {
+	Fence      ExternalSemaphoreWaitParamsV1ParamsFence
+	NvSciSync  ExternalSemaphoreWaitParamsV1ParamsNvSciSync
+	KeyedMutex ExternalSemaphoreWaitParamsV1ParamsKeyedMutex
+}
+
 // AsyncNotificationInfoInfoOverBudget is cudaAsyncNotificationInfo.info.overBudget.
 type AsyncNotificationInfoInfoOverBudget struct {
 	BytesOverBudget uint64
@@ -1570,6 +1805,49 @@ type GraphKernelNodeUpdateUpdateDataParam struct {
 	PValue ffi.Ptr
 	Offset uint64
 	Size   uint64
+}
+
+// ExternalSemaphoreSignalParamsV1ParamsFence is cudaExternalSemaphoreSignalParams_v1.params.fence.
+type ExternalSemaphoreSignalParamsV1ParamsFence struct {
+	Value uint64
+}
+
+// ExternalSemaphoreSignalParamsV1ParamsNvSciSync is the union cudaExternalSemaphoreSignalParams_v1.params.nvSciSync.
+type ExternalSemaphoreSignalParamsV1ParamsNvSciSync struct {
+	_      [0]uint64
+	bytes0 [8]byte
+}
+
+// Fence points to the union's member fence.
+func (r *ExternalSemaphoreSignalParamsV1ParamsNvSciSync) Fence() *ffi.Ptr {
+	return bridge.Member[ffi.Ptr](r, 0)
+}
+
+// ExternalSemaphoreSignalParamsV1ParamsKeyedMutex is cudaExternalSemaphoreSignalParams_v1.params.keyedMutex.
+type ExternalSemaphoreSignalParamsV1ParamsKeyedMutex struct {
+	Key uint64
+}
+
+// ExternalSemaphoreWaitParamsV1ParamsFence is cudaExternalSemaphoreWaitParams_v1.params.fence.
+type ExternalSemaphoreWaitParamsV1ParamsFence struct {
+	Value uint64
+}
+
+// ExternalSemaphoreWaitParamsV1ParamsNvSciSync is the union cudaExternalSemaphoreWaitParams_v1.params.nvSciSync.
+type ExternalSemaphoreWaitParamsV1ParamsNvSciSync struct {
+	_      [0]uint64
+	bytes0 [8]byte
+}
+
+// Fence points to the union's member fence.
+func (r *ExternalSemaphoreWaitParamsV1ParamsNvSciSync) Fence() *ffi.Ptr {
+	return bridge.Member[ffi.Ptr](r, 0)
+}
+
+// ExternalSemaphoreWaitParamsV1ParamsKeyedMutex is cudaExternalSemaphoreWaitParams_v1.params.keyedMutex.
+type ExternalSemaphoreWaitParamsV1ParamsKeyedMutex struct {
+	Key       uint64
+	TimeoutMs uint32
 }
 
 // NewInt4 returns a new Int4, aligned to 16 bytes.

@@ -582,7 +582,6 @@ const (
 	DeviceAttributeMulticastSupported DeviceAttribute = 132 // CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED
 	// HIP has no match for DeviceAttributeMpsEnabled.
 	DeviceAttributeMpsEnabled DeviceAttribute = 133 // CU_DEVICE_ATTRIBUTE_MPS_ENABLED
-	// HIP has no match for DeviceAttributeHostNumaId.
 	DeviceAttributeHostNumaId DeviceAttribute = 134 // CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID
 	// HIP has no match for DeviceAttributeD3D12CigSupported.
 	DeviceAttributeD3D12CigSupported DeviceAttribute = 135 // CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED

@@ -404,6 +404,7 @@ var deviceAttributeOnHIP = bridge.Names[DeviceAttribute]{Side: "HIP", Matches: [
 	{Own: DeviceAttributeMaxAccessPolicyWindowSize, Side: int64(hip.DeviceAttributeAccessPolicyMaxWindowSize)},
 	{Own: DeviceAttributeReservedSharedMemoryPerBlock, Side: int64(hip.DeviceAttributeReservedSharedMemPerBlock)},
 	{Own: DeviceAttributeMemoryPoolsSupported, Side: int64(hip.DeviceAttributeMemoryPoolsSupported)},
+	{Own: DeviceAttributeHostNumaId, Side: int64(hip.DeviceAttributeHostNumaId)},
 }}
 
 var ctxFlagsOnCUDA = bridge.Names[CtxFlags]{Side: "CUDA", Flags: true, Matches: []bridge.Match[CtxFlags]{

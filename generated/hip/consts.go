@@ -309,3 +309,39 @@ const SamplerObjectOffsetDword = 12
 
 // TextureObjectSizeDword is HIP_TEXTURE_OBJECT_SIZE_DWORD.
 const TextureObjectSizeDword = 20
+
+// EnableDefault is hipEnableDefault.
+const EnableDefault = 0
+
+// EnableLegacyStream is hipEnableLegacyStream.
+const EnableLegacyStream = 1
+
+// EnablePerThreadDefaultStream is hipEnablePerThreadDefaultStream.
+const EnablePerThreadDefaultStream = 2
+
+// HostMallocUncached is hipHostMallocUncached.
+const HostMallocUncached = 268435456
+
+// HostAllocUncached is hipHostAllocUncached.
+const HostAllocUncached = 268435456
+
+// ExtHostRegisterUncached is hipExtHostRegisterUncached.
+const ExtHostRegisterUncached = 2147483648
+
+// StreamAttributeAccessPolicyWindow is hipStreamAttributeAccessPolicyWindow.
+const StreamAttributeAccessPolicyWindow LaunchAttributeID = 1
+
+// StreamAttributeSynchronizationPolicy is hipStreamAttributeSynchronizationPolicy.
+const StreamAttributeSynchronizationPolicy LaunchAttributeID = 3
+
+// StreamAttributeMemSyncDomainMap is hipStreamAttributeMemSyncDomainMap.
+const StreamAttributeMemSyncDomainMap LaunchAttributeID = 9
+
+// StreamAttributeMemSyncDomain is hipStreamAttributeMemSyncDomain.
+const StreamAttributeMemSyncDomain LaunchAttributeID = 10
+
+// StreamAttributePriority is hipStreamAttributePriority.
+const StreamAttributePriority LaunchAttributeID = 8
+
+// DrvLaunchAttributeCooperative is hipDrvLaunchAttributeCooperative.
+const DrvLaunchAttributeCooperative LaunchAttributeID = 2

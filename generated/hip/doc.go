@@ -2,14 +2,14 @@
 
 // Package hip binds AMD's HIP runtime, which it loads at run time.
 //
-// Start with [Load] or [Default]. Of its 468 functions, all are methods of [Raw], with C's arguments, and 466 are
+// Start with [Load] or [Default]. Of its 506 functions, all are methods of [Raw], with C's arguments, and 504 are
 // methods of [Lib] too, in Go's style.
 //
 // The variable SYMGEN_HIP_PATH, or the option ffi.WithPath, says where the library is.
 //
 // # Only in Raw
 //
-//   - hipDeviceGetTexture1DLinearMaxWidth: the library takes other arguments than the header declares.
+//   - hipDeviceGetTexture1DLinearMaxWidth: the library of ROCm 6 takes other arguments than its header declares.
 //   - hipMemRangeGetAttributes: it reads past the end of data, taking the first size for its length.
 //
 // # Not bound

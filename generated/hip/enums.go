@@ -605,6 +605,11 @@ const (
 	DeviceAttributeWallClockRate                            DeviceAttribute = 10017 // hipDeviceAttributeWallClockRate
 	DeviceAttributeAmdSpecificEnd                           DeviceAttribute = 19999 // hipDeviceAttributeAmdSpecificEnd
 	DeviceAttributeVendorSpecificBegin                      DeviceAttribute = 20000 // hipDeviceAttributeVendorSpecificBegin
+	DeviceAttributePciDomainId                              DeviceAttribute = 69    // hipDeviceAttributePciDomainId
+	DeviceAttributeHostNumaId                               DeviceAttribute = 92    // hipDeviceAttributeHostNumaId
+	DeviceAttributeNumberOfXccs                             DeviceAttribute = 10018 // hipDeviceAttributeNumberOfXccs
+	DeviceAttributeMaxAvailableVgprsPerThread               DeviceAttribute = 10019 // hipDeviceAttributeMaxAvailableVgprsPerThread
+	DeviceAttributePciChipId                                DeviceAttribute = 10020 // hipDeviceAttributePciChipId
 )
 
 // String returns the value's C name.
@@ -836,6 +841,14 @@ func (v DeviceAttribute) String() string {
 		return "hipDeviceAttributeAmdSpecificEnd"
 	case DeviceAttributeVendorSpecificBegin:
 		return "hipDeviceAttributeVendorSpecificBegin"
+	case DeviceAttributeHostNumaId:
+		return "hipDeviceAttributeHostNumaId"
+	case DeviceAttributeNumberOfXccs:
+		return "hipDeviceAttributeNumberOfXccs"
+	case DeviceAttributeMaxAvailableVgprsPerThread:
+		return "hipDeviceAttributeMaxAvailableVgprsPerThread"
+	case DeviceAttributePciChipId:
+		return "hipDeviceAttributePciChipId"
 	}
 	return bridge.EnumName("hipDeviceAttribute_t", v)
 }
@@ -1598,8 +1611,12 @@ type MemLocationType uint32
 
 // The values of MemLocationType.
 const (
-	MemLocationTypeInvalid MemLocationType = 0 // hipMemLocationTypeInvalid
-	MemLocationTypeDevice  MemLocationType = 1 // hipMemLocationTypeDevice
+	MemLocationTypeInvalid         MemLocationType = 0 // hipMemLocationTypeInvalid
+	MemLocationTypeDevice          MemLocationType = 1 // hipMemLocationTypeDevice
+	MemLocationTypeNone            MemLocationType = 0 // hipMemLocationTypeNone
+	MemLocationTypeHost            MemLocationType = 2 // hipMemLocationTypeHost
+	MemLocationTypeHostNuma        MemLocationType = 3 // hipMemLocationTypeHostNuma
+	MemLocationTypeHostNumaCurrent MemLocationType = 4 // hipMemLocationTypeHostNumaCurrent
 )
 
 // String returns the value's C name.
@@ -1609,6 +1626,12 @@ func (v MemLocationType) String() string {
 		return "hipMemLocationTypeInvalid"
 	case MemLocationTypeDevice:
 		return "hipMemLocationTypeDevice"
+	case MemLocationTypeHost:
+		return "hipMemLocationTypeHost"
+	case MemLocationTypeHostNuma:
+		return "hipMemLocationTypeHostNuma"
+	case MemLocationTypeHostNumaCurrent:
+		return "hipMemLocationTypeHostNumaCurrent"
 	}
 	return bridge.EnumName("hipMemLocationType", v)
 }
@@ -1641,9 +1664,10 @@ type MemAllocationType uint32
 
 // The values of MemAllocationType.
 const (
-	MemAllocationTypeInvalid MemAllocationType = 0          // hipMemAllocationTypeInvalid
-	MemAllocationTypePinned  MemAllocationType = 1          // hipMemAllocationTypePinned
-	MemAllocationTypeMax     MemAllocationType = 2147483647 // hipMemAllocationTypeMax
+	MemAllocationTypeInvalid  MemAllocationType = 0          // hipMemAllocationTypeInvalid
+	MemAllocationTypePinned   MemAllocationType = 1          // hipMemAllocationTypePinned
+	MemAllocationTypeMax      MemAllocationType = 2147483647 // hipMemAllocationTypeMax
+	MemAllocationTypeUncached MemAllocationType = 1073741824 // hipMemAllocationTypeUncached
 )
 
 // String returns the value's C name.
@@ -1655,6 +1679,8 @@ func (v MemAllocationType) String() string {
 		return "hipMemAllocationTypePinned"
 	case MemAllocationTypeMax:
 		return "hipMemAllocationTypeMax"
+	case MemAllocationTypeUncached:
+		return "hipMemAllocationTypeUncached"
 	}
 	return bridge.EnumName("hipMemAllocationType", v)
 }
@@ -1958,9 +1984,13 @@ type LaunchAttributeID uint32
 
 // The values of LaunchAttributeID.
 const (
-	LaunchAttributeAccessPolicyWindow LaunchAttributeID = 1 // hipLaunchAttributeAccessPolicyWindow
-	LaunchAttributeCooperative        LaunchAttributeID = 2 // hipLaunchAttributeCooperative
-	LaunchAttributePriority           LaunchAttributeID = 8 // hipLaunchAttributePriority
+	LaunchAttributeAccessPolicyWindow    LaunchAttributeID = 1  // hipLaunchAttributeAccessPolicyWindow
+	LaunchAttributeCooperative           LaunchAttributeID = 2  // hipLaunchAttributeCooperative
+	LaunchAttributePriority              LaunchAttributeID = 8  // hipLaunchAttributePriority
+	LaunchAttributeSynchronizationPolicy LaunchAttributeID = 3  // hipLaunchAttributeSynchronizationPolicy
+	LaunchAttributeMemSyncDomainMap      LaunchAttributeID = 9  // hipLaunchAttributeMemSyncDomainMap
+	LaunchAttributeMemSyncDomain         LaunchAttributeID = 10 // hipLaunchAttributeMemSyncDomain
+	LaunchAttributeMax                   LaunchAttributeID = 11 // hipLaunchAttributeMax
 )
 
 // String returns the value's C name.
@@ -1972,6 +2002,14 @@ func (v LaunchAttributeID) String() string {
 		return "hipLaunchAttributeCooperative"
 	case LaunchAttributePriority:
 		return "hipLaunchAttributePriority"
+	case LaunchAttributeSynchronizationPolicy:
+		return "hipLaunchAttributeSynchronizationPolicy"
+	case LaunchAttributeMemSyncDomainMap:
+		return "hipLaunchAttributeMemSyncDomainMap"
+	case LaunchAttributeMemSyncDomain:
+		return "hipLaunchAttributeMemSyncDomain"
+	case LaunchAttributeMax:
+		return "hipLaunchAttributeMax"
 	}
 	return bridge.EnumName("hipLaunchAttributeID", v)
 }
@@ -2292,6 +2330,207 @@ func (v GraphDependencyType) String() string {
 	return bridge.EnumName("hipGraphDependencyType", v)
 }
 
+// LibraryOption is hipLibraryOption.
+type LibraryOption uint32
+
+// The values of LibraryOption.
+const (
+	LibraryHostUniversalFunctionAndDataTable LibraryOption = 0 // hipLibraryHostUniversalFunctionAndDataTable
+	LibraryBinaryIsPreserved                 LibraryOption = 1 // hipLibraryBinaryIsPreserved
+)
+
+// String returns the value's C name.
+func (v LibraryOption) String() string {
+	switch v {
+	case LibraryHostUniversalFunctionAndDataTable:
+		return "hipLibraryHostUniversalFunctionAndDataTable"
+	case LibraryBinaryIsPreserved:
+		return "hipLibraryBinaryIsPreserved"
+	}
+	return bridge.EnumName("hipLibraryOption", v)
+}
+
+// MemcpyFlags is hipMemcpyFlags.
+type MemcpyFlags uint32
+
+// The values of MemcpyFlags.
+const (
+	MemcpyFlagDefault                  MemcpyFlags = 0 // hipMemcpyFlagDefault
+	MemcpyFlagPreferOverlapWithCompute MemcpyFlags = 1 // hipMemcpyFlagPreferOverlapWithCompute
+)
+
+// String returns the value's C name.
+func (v MemcpyFlags) String() string {
+	switch v {
+	case MemcpyFlagDefault:
+		return "hipMemcpyFlagDefault"
+	case MemcpyFlagPreferOverlapWithCompute:
+		return "hipMemcpyFlagPreferOverlapWithCompute"
+	}
+	return bridge.EnumName("hipMemcpyFlags", v)
+}
+
+// MemcpySrcAccessOrder is hipMemcpySrcAccessOrder.
+type MemcpySrcAccessOrder uint32
+
+// The values of MemcpySrcAccessOrder.
+const (
+	MemcpySrcAccessOrderInvalid       MemcpySrcAccessOrder = 0          // hipMemcpySrcAccessOrderInvalid
+	MemcpySrcAccessOrderStream        MemcpySrcAccessOrder = 1          // hipMemcpySrcAccessOrderStream
+	MemcpySrcAccessOrderDuringApiCall MemcpySrcAccessOrder = 2          // hipMemcpySrcAccessOrderDuringApiCall
+	MemcpySrcAccessOrderAny           MemcpySrcAccessOrder = 3          // hipMemcpySrcAccessOrderAny
+	MemcpySrcAccessOrderMax           MemcpySrcAccessOrder = 2147483647 // hipMemcpySrcAccessOrderMax
+)
+
+// String returns the value's C name.
+func (v MemcpySrcAccessOrder) String() string {
+	switch v {
+	case MemcpySrcAccessOrderInvalid:
+		return "hipMemcpySrcAccessOrderInvalid"
+	case MemcpySrcAccessOrderStream:
+		return "hipMemcpySrcAccessOrderStream"
+	case MemcpySrcAccessOrderDuringApiCall:
+		return "hipMemcpySrcAccessOrderDuringApiCall"
+	case MemcpySrcAccessOrderAny:
+		return "hipMemcpySrcAccessOrderAny"
+	case MemcpySrcAccessOrderMax:
+		return "hipMemcpySrcAccessOrderMax"
+	}
+	return bridge.EnumName("hipMemcpySrcAccessOrder", v)
+}
+
+// Memcpy3DOperandType is hipMemcpy3DOperandType.
+type Memcpy3DOperandType uint32
+
+// The values of Memcpy3DOperandType.
+const (
+	MemcpyOperandTypePointer Memcpy3DOperandType = 1          // hipMemcpyOperandTypePointer
+	MemcpyOperandTypeArray   Memcpy3DOperandType = 2          // hipMemcpyOperandTypeArray
+	MemcpyOperandTypeMax     Memcpy3DOperandType = 2147483647 // hipMemcpyOperandTypeMax
+)
+
+// String returns the value's C name.
+func (v Memcpy3DOperandType) String() string {
+	switch v {
+	case MemcpyOperandTypePointer:
+		return "hipMemcpyOperandTypePointer"
+	case MemcpyOperandTypeArray:
+		return "hipMemcpyOperandTypeArray"
+	case MemcpyOperandTypeMax:
+		return "hipMemcpyOperandTypeMax"
+	}
+	return bridge.EnumName("hipMemcpy3DOperandType", v)
+}
+
+// DriverEntryPointQueryResult is hipDriverEntryPointQueryResult.
+type DriverEntryPointQueryResult uint32
+
+// The values of DriverEntryPointQueryResult.
+const (
+	DriverEntryPointSuccess             DriverEntryPointQueryResult = 0 // hipDriverEntryPointSuccess
+	DriverEntryPointSymbolNotFound      DriverEntryPointQueryResult = 1 // hipDriverEntryPointSymbolNotFound
+	DriverEntryPointVersionNotSufficent DriverEntryPointQueryResult = 2 // hipDriverEntryPointVersionNotSufficent
+)
+
+// String returns the value's C name.
+func (v DriverEntryPointQueryResult) String() string {
+	switch v {
+	case DriverEntryPointSuccess:
+		return "hipDriverEntryPointSuccess"
+	case DriverEntryPointSymbolNotFound:
+		return "hipDriverEntryPointSymbolNotFound"
+	case DriverEntryPointVersionNotSufficent:
+		return "hipDriverEntryPointVersionNotSufficent"
+	}
+	return bridge.EnumName("hipDriverEntryPointQueryResult", v)
+}
+
+// LaunchMemSyncDomain is hipLaunchMemSyncDomain.
+type LaunchMemSyncDomain uint32
+
+// The values of LaunchMemSyncDomain.
+const (
+	LaunchMemSyncDomainDefault LaunchMemSyncDomain = 0 // hipLaunchMemSyncDomainDefault
+	LaunchMemSyncDomainRemote  LaunchMemSyncDomain = 1 // hipLaunchMemSyncDomainRemote
+)
+
+// String returns the value's C name.
+func (v LaunchMemSyncDomain) String() string {
+	switch v {
+	case LaunchMemSyncDomainDefault:
+		return "hipLaunchMemSyncDomainDefault"
+	case LaunchMemSyncDomainRemote:
+		return "hipLaunchMemSyncDomainRemote"
+	}
+	return bridge.EnumName("hipLaunchMemSyncDomain", v)
+}
+
+// SynchronizationPolicy is hipSynchronizationPolicy.
+type SynchronizationPolicy uint32
+
+// The values of SynchronizationPolicy.
+const (
+	SyncPolicyAuto         SynchronizationPolicy = 1 // hipSyncPolicyAuto
+	SyncPolicySpin         SynchronizationPolicy = 2 // hipSyncPolicySpin
+	SyncPolicyYield        SynchronizationPolicy = 3 // hipSyncPolicyYield
+	SyncPolicyBlockingSync SynchronizationPolicy = 4 // hipSyncPolicyBlockingSync
+)
+
+// String returns the value's C name.
+func (v SynchronizationPolicy) String() string {
+	switch v {
+	case SyncPolicyAuto:
+		return "hipSyncPolicyAuto"
+	case SyncPolicySpin:
+		return "hipSyncPolicySpin"
+	case SyncPolicyYield:
+		return "hipSyncPolicyYield"
+	case SyncPolicyBlockingSync:
+		return "hipSyncPolicyBlockingSync"
+	}
+	return bridge.EnumName("hipSynchronizationPolicy", v)
+}
+
+// MemRangeHandleType is hipMemRangeHandleType.
+type MemRangeHandleType uint32
+
+// The values of MemRangeHandleType.
+const (
+	MemRangeHandleTypeDmaBufFd MemRangeHandleType = 1          // hipMemRangeHandleTypeDmaBufFd
+	MemRangeHandleTypeMax      MemRangeHandleType = 2147483647 // hipMemRangeHandleTypeMax
+)
+
+// String returns the value's C name.
+func (v MemRangeHandleType) String() string {
+	switch v {
+	case MemRangeHandleTypeDmaBufFd:
+		return "hipMemRangeHandleTypeDmaBufFd"
+	case MemRangeHandleTypeMax:
+		return "hipMemRangeHandleTypeMax"
+	}
+	return bridge.EnumName("hipMemRangeHandleType", v)
+}
+
+// MemRangeFlags is hipMemRangeFlags.
+type MemRangeFlags uint32
+
+// The values of MemRangeFlags.
+const (
+	MemRangeFlagDmaBufMappingTypePcie MemRangeFlags = 1          // hipMemRangeFlagDmaBufMappingTypePcie
+	MemRangeFlagsMax                  MemRangeFlags = 2147483647 // hipMemRangeFlagsMax
+)
+
+// String returns the value's C name.
+func (v MemRangeFlags) String() string {
+	switch v {
+	case MemRangeFlagDmaBufMappingTypePcie:
+		return "hipMemRangeFlagDmaBufMappingTypePcie"
+	case MemRangeFlagsMax:
+		return "hipMemRangeFlagsMax"
+	}
+	return bridge.EnumName("hipMemRangeFlags", v)
+}
+
 // ComputeMode is hipComputeMode.
 type ComputeMode uint32
 
@@ -2455,10 +2694,15 @@ type Limit uint32
 
 // The values of Limit.
 const (
-	LimitStackSize      Limit = 0 // hipLimitStackSize
-	LimitPrintfFifoSize Limit = 1 // hipLimitPrintfFifoSize
-	LimitMallocHeapSize Limit = 2 // hipLimitMallocHeapSize
-	LimitRange          Limit = 3 // hipLimitRange
+	LimitStackSize         Limit = 0    // hipLimitStackSize
+	LimitPrintfFifoSize    Limit = 1    // hipLimitPrintfFifoSize
+	LimitMallocHeapSize    Limit = 2    // hipLimitMallocHeapSize
+	LimitRange             Limit = 3    // hipLimitRange
+	ExtLimitScratchMin     Limit = 4096 // hipExtLimitScratchMin
+	ExtLimitScratchMax     Limit = 4097 // hipExtLimitScratchMax
+	ExtLimitScratchCurrent Limit = 4098 // hipExtLimitScratchCurrent
+	// It is the value that hipLimitRange has in version 7.
+	LimitRangeV7 Limit = 4099 // hipLimitRangeV7
 )
 
 // String returns the value's C name.
@@ -2472,6 +2716,14 @@ func (v Limit) String() string {
 		return "hipLimitMallocHeapSize"
 	case LimitRange:
 		return "hipLimitRange"
+	case ExtLimitScratchMin:
+		return "hipExtLimitScratchMin"
+	case ExtLimitScratchMax:
+		return "hipExtLimitScratchMax"
+	case ExtLimitScratchCurrent:
+		return "hipExtLimitScratchCurrent"
+	case LimitRangeV7:
+		return "hipLimitRangeV7"
 	}
 	return bridge.EnumName("hipLimit_t", v)
 }

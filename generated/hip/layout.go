@@ -723,6 +723,99 @@ func _(v *DevicePropR0000, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.PageableMemoryAccessUsesHostPageTables)-788]
 }
 
+func _(v *MemcpyAttributes, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-24]
+	_ = is[unsafe.Alignof(*v)-4]
+	_ = is[unsafe.Offsetof(v.SrcAccessOrder)-0]
+	_ = is[unsafe.Offsetof(v.SrcLocHint)-4]
+	_ = is[unsafe.Offsetof(v.DstLocHint)-12]
+	_ = is[unsafe.Offsetof(v.Flags)-20]
+}
+
+func _(v *Offset3D, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-24]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.X)-0]
+	_ = is[unsafe.Offsetof(v.Y)-8]
+	_ = is[unsafe.Offsetof(v.Z)-16]
+}
+
+func _(v *Memcpy3DOperand, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-40]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Type)-0]
+	_ = is[unsafe.Offsetof(v.Op)-8]
+}
+
+func _(v *Memcpy3DBatchOp, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-112]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Src)-0]
+	_ = is[unsafe.Offsetof(v.Dst)-40]
+	_ = is[unsafe.Offsetof(v.Extent)-80]
+	_ = is[unsafe.Offsetof(v.SrcAccessOrder)-104]
+	_ = is[unsafe.Offsetof(v.Flags)-108]
+}
+
+func _(v *Memcpy3DPeerParms, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-168]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.SrcArray)-0]
+	_ = is[unsafe.Offsetof(v.SrcPos)-8]
+	_ = is[unsafe.Offsetof(v.SrcPtr)-32]
+	_ = is[unsafe.Offsetof(v.SrcDevice)-64]
+	_ = is[unsafe.Offsetof(v.DstArray)-72]
+	_ = is[unsafe.Offsetof(v.DstPos)-80]
+	_ = is[unsafe.Offsetof(v.DstPtr)-104]
+	_ = is[unsafe.Offsetof(v.DstDevice)-136]
+	_ = is[unsafe.Offsetof(v.Extent)-144]
+}
+
+func _(v *LaunchMemSyncDomainMap, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-2]
+	_ = is[unsafe.Alignof(*v)-1]
+	_ = is[unsafe.Offsetof(v.Default)-0]
+	_ = is[unsafe.Offsetof(v.Remote)-1]
+}
+
+func _(v *LaunchAttributeValueV7, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-64]
+	_ = is[unsafe.Alignof(*v)-8]
+}
+
+func _(v *LaunchAttribute, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-72]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Id)-0]
+	_ = is[unsafe.Offsetof(v.Pad)-4]
+}
+
+func _(v *LaunchConfig, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-56]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.GridDim)-0]
+	_ = is[unsafe.Offsetof(v.BlockDim)-12]
+	_ = is[unsafe.Offsetof(v.DynamicSmemBytes)-24]
+	_ = is[unsafe.Offsetof(v.Stream)-32]
+	_ = is[unsafe.Offsetof(v.Attrs)-40]
+	_ = is[unsafe.Offsetof(v.NumAttrs)-48]
+}
+
+func _(v *DrvLaunchConfig, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-56]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.GridDimX)-0]
+	_ = is[unsafe.Offsetof(v.GridDimY)-4]
+	_ = is[unsafe.Offsetof(v.GridDimZ)-8]
+	_ = is[unsafe.Offsetof(v.BlockDimX)-12]
+	_ = is[unsafe.Offsetof(v.BlockDimY)-16]
+	_ = is[unsafe.Offsetof(v.BlockDimZ)-20]
+	_ = is[unsafe.Offsetof(v.SharedMemBytes)-24]
+	_ = is[unsafe.Offsetof(v.HStream)-32]
+	_ = is[unsafe.Offsetof(v.Attrs)-40]
+	_ = is[unsafe.Offsetof(v.NumAttrs)-48]
+}
+
 func _(v *ResourceViewDesc, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-48]
 	_ = is[unsafe.Alignof(*v)-8]
@@ -824,6 +917,11 @@ func _(v *ArrayMapInfoSubresource, is [1]struct{}) {
 
 func _(v *ArrayMapInfoMemHandle, is [1]struct{}) {
 	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
+}
+
+func _(v *Memcpy3DOperandOp, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-32]
 	_ = is[unsafe.Alignof(*v)-8]
 }
 
@@ -957,4 +1055,20 @@ func _(v *ArrayMapInfoSubresourceMiptail, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.Layer)-0]
 	_ = is[unsafe.Offsetof(v.Offset)-8]
 	_ = is[unsafe.Offsetof(v.Size)-16]
+}
+
+func _(v *Memcpy3DOperandOpPtr, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-32]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Ptr)-0]
+	_ = is[unsafe.Offsetof(v.RowLength)-8]
+	_ = is[unsafe.Offsetof(v.LayerHeight)-16]
+	_ = is[unsafe.Offsetof(v.LocHint)-24]
+}
+
+func _(v *Memcpy3DOperandOpArray, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-32]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.Array)-0]
+	_ = is[unsafe.Offsetof(v.Offset)-8]
 }

@@ -362,6 +362,25 @@ func (l *Lib) GetDeviceProperties(deviceId int) (prop DeviceProp, err error) {
 	return prop, err
 }
 
+// DeviceGetTexture1DLinearMaxWidthV7 calls hipDeviceGetTexture1DLinearMaxWidth.
+//
+//	hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t *max_width, const hipChannelFormatDesc *desc, int device)
+//
+// Export: hipDeviceGetTexture1DLinearMaxWidth. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs DeviceGetTexture1DLinearMaxWidth.
+func (l *Lib) DeviceGetTexture1DLinearMaxWidthV7(desc *ChannelFormatDesc, device int) (maxWidth int, err error) {
+	if err := bridge.CheckRange[int32]("hipDeviceGetTexture1DLinearMaxWidthV7: device", device); err != nil {
+		return maxWidth, err
+	}
+	scratch := bridge.NewScratch()
+	maxWidthC := bridge.Cell[uint64](scratch)
+	err = l.Raw().DeviceGetTexture1DLinearMaxWidthV7(maxWidthC, desc, int32(device))
+	maxWidth, err = bridge.Int("hipDeviceGetTexture1DLinearMaxWidthV7: maxWidth", *maxWidthC, err)
+	scratch.Free()
+	return maxWidth, err
+}
+
 // DeviceSetCacheConfig calls hipDeviceSetCacheConfig.
 //
 //	hipError_t hipDeviceSetCacheConfig(hipFuncCache_t cacheConfig)
@@ -1477,7 +1496,7 @@ func (l *Lib) MallocManaged(size int, flags uint32) (devPtr DevicePtr, err error
 //
 //	hipError_t hipMemPrefetchAsync(const void *dev_ptr, size_t count, int device, hipStream_t stream)
 //
-// Export: hipMemPrefetchAsync. Optional.
+// Export: hipMemPrefetchAsync. Successor: [Raw.MemPrefetchAsyncV2]. Optional.
 func (l *Lib) MemPrefetchAsync(devPtr DevicePtr, count int, device int, stream Stream) error {
 	if err := bridge.CheckRange[uint64]("hipMemPrefetchAsync: count", count); err != nil {
 		return err
@@ -1492,7 +1511,7 @@ func (l *Lib) MemPrefetchAsync(devPtr DevicePtr, count int, device int, stream S
 //
 //	hipError_t hipMemAdvise(const void *dev_ptr, size_t count, hipMemoryAdvise advice, int device)
 //
-// Export: hipMemAdvise. Optional.
+// Export: hipMemAdvise. Successor: [Raw.MemAdviseV2]. Optional.
 func (l *Lib) MemAdvise(devPtr DevicePtr, count int, advice MemoryAdvise, device int) error {
 	if err := bridge.CheckRange[uint64]("hipMemAdvise: count", count); err != nil {
 		return err
@@ -3328,12 +3347,32 @@ func (l *Lib) CtxGetDevice() (device Device, err error) {
 //
 // Export: hipCtxGetApiVersion. Optional.
 //
+// It fails with ffi.ErrVersion on version 7, which needs CtxGetApiVersionV7.
+//
 // Deprecated: the C library has deprecated it.
 func (l *Lib) CtxGetApiVersion(ctx Ctx) (apiVersion int, err error) {
 	scratch := bridge.NewScratch()
 	apiVersionC := bridge.Cell[int32](scratch)
 	err = l.Raw().CtxGetApiVersion(ctx, apiVersionC)
 	apiVersion = int(*apiVersionC)
+	scratch.Free()
+	return apiVersion, err
+}
+
+// CtxGetApiVersionV7 calls hipCtxGetApiVersion.
+//
+//	hipError_t hipCtxGetApiVersion(hipCtx_t ctx, unsigned int *apiVersion)
+//
+// Export: hipCtxGetApiVersion. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs CtxGetApiVersion.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) CtxGetApiVersionV7(ctx Ctx) (apiVersion uint32, err error) {
+	scratch := bridge.NewScratch()
+	apiVersionC := bridge.Cell[uint32](scratch)
+	err = l.Raw().CtxGetApiVersionV7(ctx, apiVersionC)
+	apiVersion = *apiVersionC
 	scratch.Free()
 	return apiVersion, err
 }
@@ -5348,8 +5387,21 @@ func (l *Lib) GraphMemcpyNodeSetParams(node GraphNode, pNodeParams *Memcpy3DParm
 //	hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, const hipLaunchAttributeValue *value)
 //
 // Export: hipGraphKernelNodeSetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs GraphKernelNodeSetAttributeV7.
 func (l *Lib) GraphKernelNodeSetAttribute(hNode GraphNode, attr LaunchAttributeID, value *LaunchAttributeValue) error {
 	return l.Raw().GraphKernelNodeSetAttribute(hNode, attr, value)
+}
+
+// GraphKernelNodeSetAttributeV7 calls hipGraphKernelNodeSetAttribute.
+//
+//	hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, const hipLaunchAttributeValue *value)
+//
+// Export: hipGraphKernelNodeSetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs GraphKernelNodeSetAttribute.
+func (l *Lib) GraphKernelNodeSetAttributeV7(hNode GraphNode, attr LaunchAttributeID, value *LaunchAttributeValueV7) error {
+	return l.Raw().GraphKernelNodeSetAttributeV7(hNode, attr, value)
 }
 
 // GraphKernelNodeGetAttribute calls hipGraphKernelNodeGetAttribute.
@@ -5357,10 +5409,28 @@ func (l *Lib) GraphKernelNodeSetAttribute(hNode GraphNode, attr LaunchAttributeI
 //	hipError_t hipGraphKernelNodeGetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, hipLaunchAttributeValue *value)
 //
 // Export: hipGraphKernelNodeGetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs GraphKernelNodeGetAttributeV7.
 func (l *Lib) GraphKernelNodeGetAttribute(hNode GraphNode, attr LaunchAttributeID) (value LaunchAttributeValue, err error) {
 	scratch := bridge.NewScratch()
 	valueC := bridge.Out[LaunchAttributeValue](scratch)
 	err = l.Raw().GraphKernelNodeGetAttribute(hNode, attr, valueC)
+	value = *valueC
+	scratch.Free()
+	return value, err
+}
+
+// GraphKernelNodeGetAttributeV7 calls hipGraphKernelNodeGetAttribute.
+//
+//	hipError_t hipGraphKernelNodeGetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, hipLaunchAttributeValue *value)
+//
+// Export: hipGraphKernelNodeGetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs GraphKernelNodeGetAttribute.
+func (l *Lib) GraphKernelNodeGetAttributeV7(hNode GraphNode, attr LaunchAttributeID) (value LaunchAttributeValueV7, err error) {
+	scratch := bridge.NewScratch()
+	valueC := bridge.Out[LaunchAttributeValueV7](scratch)
+	err = l.Raw().GraphKernelNodeGetAttributeV7(hNode, attr, valueC)
 	value = *valueC
 	scratch.Free()
 	return value, err
@@ -6194,11 +6264,30 @@ func (l *Lib) DrvGraphMemcpyNodeSetParams(hNode GraphNode, nodeParams *Memcpy3D)
 //	hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t *phGraphNode, hipGraph_t hGraph, const hipGraphNode_t *dependencies, size_t numDependencies, const HIP_MEMSET_NODE_PARAMS *memsetParams, hipCtx_t ctx)
 //
 // Export: hipDrvGraphAddMemsetNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs DrvGraphAddMemsetNodeV7.
 func (l *Lib) DrvGraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetParams *MemsetNodeParams, ctx Ctx) (phGraphNode GraphNode, err error) {
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
 	phGraphNodeC := bridge.Cell[GraphNode](scratch)
 	err = l.Raw().DrvGraphAddMemsetNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), memsetParams, ctx)
+	phGraphNode = *phGraphNodeC
+	scratch.Free()
+	return phGraphNode, err
+}
+
+// DrvGraphAddMemsetNodeV7 calls hipDrvGraphAddMemsetNode.
+//
+//	hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t *phGraphNode, hipGraph_t hGraph, const hipGraphNode_t *dependencies, size_t numDependencies, const hipMemsetParams *memsetParams, hipCtx_t ctx)
+//
+// Export: hipDrvGraphAddMemsetNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs DrvGraphAddMemsetNode.
+func (l *Lib) DrvGraphAddMemsetNodeV7(hGraph Graph, dependencies []GraphNode, memsetParams *MemsetParams, ctx Ctx) (phGraphNode GraphNode, err error) {
+	numDependencies := len(dependencies)
+	scratch := bridge.NewScratch()
+	phGraphNodeC := bridge.Cell[GraphNode](scratch)
+	err = l.Raw().DrvGraphAddMemsetNodeV7(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), memsetParams, ctx)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
 	return phGraphNode, err
@@ -6233,8 +6322,21 @@ func (l *Lib) DrvGraphExecMemcpyNodeSetParams(hGraphExec GraphExec, hNode GraphN
 //	hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t hGraphExec, hipGraphNode_t hNode, const HIP_MEMSET_NODE_PARAMS *memsetParams, hipCtx_t ctx)
 //
 // Export: hipDrvGraphExecMemsetNodeSetParams. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs DrvGraphExecMemsetNodeSetParamsV7.
 func (l *Lib) DrvGraphExecMemsetNodeSetParams(hGraphExec GraphExec, hNode GraphNode, memsetParams *MemsetNodeParams, ctx Ctx) error {
 	return l.Raw().DrvGraphExecMemsetNodeSetParams(hGraphExec, hNode, memsetParams, ctx)
+}
+
+// DrvGraphExecMemsetNodeSetParamsV7 calls hipDrvGraphExecMemsetNodeSetParams.
+//
+//	hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t hGraphExec, hipGraphNode_t hNode, const hipMemsetParams *memsetParams, hipCtx_t ctx)
+//
+// Export: hipDrvGraphExecMemsetNodeSetParams. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs DrvGraphExecMemsetNodeSetParams.
+func (l *Lib) DrvGraphExecMemsetNodeSetParamsV7(hGraphExec GraphExec, hNode GraphNode, memsetParams *MemsetParams, ctx Ctx) error {
+	return l.Raw().DrvGraphExecMemsetNodeSetParamsV7(hGraphExec, hNode, memsetParams, ctx)
 }
 
 // MemAddressFree calls hipMemAddressFree.
@@ -7176,4 +7278,538 @@ func (l *Lib) LaunchHostFuncSpt(stream Stream, fn func()) (installed *ffi.Callba
 	err = l.Raw().LaunchHostFuncSpt(stream, HostFn(installed.Func()), installed.Data())
 	installed = bridge.Installed(installed, err)
 	return installed, err
+}
+
+// MemPrefetchAsyncV2 calls hipMemPrefetchAsync_v2.
+//
+//	hipError_t hipMemPrefetchAsync_v2(const void *dev_ptr, size_t count, hipMemLocation location, unsigned int flags, hipStream_t stream)
+//
+// Export: hipMemPrefetchAsync_v2. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemPrefetchAsyncV2(devPtr DevicePtr, count int, location MemLocation, flags uint32, stream Stream) error {
+	if err := bridge.CheckRange[uint64]("hipMemPrefetchAsync_v2: count", count); err != nil {
+		return err
+	}
+	return l.Raw().MemPrefetchAsyncV2(devPtr, uint64(count), location, flags, stream)
+}
+
+// MemAdviseV2 calls hipMemAdvise_v2.
+//
+//	hipError_t hipMemAdvise_v2(const void *dev_ptr, size_t count, hipMemoryAdvise advice, hipMemLocation location)
+//
+// Export: hipMemAdvise_v2. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemAdviseV2(devPtr DevicePtr, count int, advice MemoryAdvise, location MemLocation) error {
+	if err := bridge.CheckRange[uint64]("hipMemAdvise_v2: count", count); err != nil {
+		return err
+	}
+	return l.Raw().MemAdviseV2(devPtr, uint64(count), advice, location)
+}
+
+// StreamGetId calls hipStreamGetId.
+//
+//	hipError_t hipStreamGetId(hipStream_t stream, unsigned long long *streamId)
+//
+// Export: hipStreamGetId. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) StreamGetId(stream Stream) (streamId uint64, err error) {
+	scratch := bridge.NewScratch()
+	streamIdC := bridge.Cell[uint64](scratch)
+	err = l.Raw().StreamGetId(stream, streamIdC)
+	streamId = *streamIdC
+	scratch.Free()
+	return streamId, err
+}
+
+// StreamSetAttribute calls hipStreamSetAttribute.
+//
+//	hipError_t hipStreamSetAttribute(hipStream_t stream, hipLaunchAttributeID attr, const hipLaunchAttributeValue *value)
+//
+// Export: hipStreamSetAttribute. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) StreamSetAttribute(stream Stream, attr LaunchAttributeID, value *LaunchAttributeValueV7) error {
+	return l.Raw().StreamSetAttribute(stream, attr, value)
+}
+
+// StreamGetAttribute calls hipStreamGetAttribute.
+//
+//	hipError_t hipStreamGetAttribute(hipStream_t stream, hipLaunchAttributeID attr, hipLaunchAttributeValue *value_out)
+//
+// Export: hipStreamGetAttribute. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) StreamGetAttribute(stream Stream, attr LaunchAttributeID) (valueOut LaunchAttributeValueV7, err error) {
+	scratch := bridge.NewScratch()
+	valueOutC := bridge.Out[LaunchAttributeValueV7](scratch)
+	err = l.Raw().StreamGetAttribute(stream, attr, valueOutC)
+	valueOut = *valueOutC
+	scratch.Free()
+	return valueOut, err
+}
+
+// StreamCopyAttributes calls hipStreamCopyAttributes.
+//
+//	hipError_t hipStreamCopyAttributes(hipStream_t dst, hipStream_t src)
+//
+// Export: hipStreamCopyAttributes. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) StreamCopyAttributes(dst Stream, src Stream) error {
+	return l.Raw().StreamCopyAttributes(dst, src)
+}
+
+// MemsetD2D8 calls hipMemsetD2D8.
+//
+//	hipError_t hipMemsetD2D8(hipDeviceptr_t dst, size_t dstPitch, unsigned char value, size_t width, size_t height)
+//
+// Export: hipMemsetD2D8. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemsetD2D8(dst DevicePtr, dstPitch int, value byte, width int, height int) error {
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D8: dstPitch", dstPitch); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D8: width", width); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D8: height", height); err != nil {
+		return err
+	}
+	return l.Raw().MemsetD2D8(dst, uint64(dstPitch), value, uint64(width), uint64(height))
+}
+
+// MemsetD2D8Async calls hipMemsetD2D8Async.
+//
+//	hipError_t hipMemsetD2D8Async(hipDeviceptr_t dst, size_t dstPitch, unsigned char value, size_t width, size_t height, hipStream_t stream)
+//
+// Export: hipMemsetD2D8Async. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemsetD2D8Async(dst DevicePtr, dstPitch int, value byte, width int, height int, stream Stream) error {
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D8Async: dstPitch", dstPitch); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D8Async: width", width); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D8Async: height", height); err != nil {
+		return err
+	}
+	return l.Raw().MemsetD2D8Async(dst, uint64(dstPitch), value, uint64(width), uint64(height), stream)
+}
+
+// MemsetD2D16 calls hipMemsetD2D16.
+//
+//	hipError_t hipMemsetD2D16(hipDeviceptr_t dst, size_t dstPitch, unsigned short value, size_t width, size_t height)
+//
+// Export: hipMemsetD2D16. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemsetD2D16(dst DevicePtr, dstPitch int, value uint16, width int, height int) error {
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D16: dstPitch", dstPitch); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D16: width", width); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D16: height", height); err != nil {
+		return err
+	}
+	return l.Raw().MemsetD2D16(dst, uint64(dstPitch), value, uint64(width), uint64(height))
+}
+
+// MemsetD2D16Async calls hipMemsetD2D16Async.
+//
+//	hipError_t hipMemsetD2D16Async(hipDeviceptr_t dst, size_t dstPitch, unsigned short value, size_t width, size_t height, hipStream_t stream)
+//
+// Export: hipMemsetD2D16Async. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemsetD2D16Async(dst DevicePtr, dstPitch int, value uint16, width int, height int, stream Stream) error {
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D16Async: dstPitch", dstPitch); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D16Async: width", width); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D16Async: height", height); err != nil {
+		return err
+	}
+	return l.Raw().MemsetD2D16Async(dst, uint64(dstPitch), value, uint64(width), uint64(height), stream)
+}
+
+// MemsetD2D32 calls hipMemsetD2D32.
+//
+//	hipError_t hipMemsetD2D32(hipDeviceptr_t dst, size_t dstPitch, unsigned int value, size_t width, size_t height)
+//
+// Export: hipMemsetD2D32. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemsetD2D32(dst DevicePtr, dstPitch int, value uint32, width int, height int) error {
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D32: dstPitch", dstPitch); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D32: width", width); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D32: height", height); err != nil {
+		return err
+	}
+	return l.Raw().MemsetD2D32(dst, uint64(dstPitch), value, uint64(width), uint64(height))
+}
+
+// MemsetD2D32Async calls hipMemsetD2D32Async.
+//
+//	hipError_t hipMemsetD2D32Async(hipDeviceptr_t dst, size_t dstPitch, unsigned int value, size_t width, size_t height, hipStream_t stream)
+//
+// Export: hipMemsetD2D32Async. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemsetD2D32Async(dst DevicePtr, dstPitch int, value uint32, width int, height int, stream Stream) error {
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D32Async: dstPitch", dstPitch); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D32Async: width", width); err != nil {
+		return err
+	}
+	if err := bridge.CheckRange[uint64]("hipMemsetD2D32Async: height", height); err != nil {
+		return err
+	}
+	return l.Raw().MemsetD2D32Async(dst, uint64(dstPitch), value, uint64(width), uint64(height), stream)
+}
+
+// MemcpyBatchAsync calls hipMemcpyBatchAsync.
+//
+//	hipError_t hipMemcpyBatchAsync(void **dsts, void **srcs, size_t *sizes, size_t count, hipMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, size_t *failIdx, hipStream_t stream)
+//
+// Export: hipMemcpyBatchAsync. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemcpyBatchAsync(dsts []ffi.Ptr, srcs []ffi.Ptr, sizes []uint64, attrs []MemcpyAttributes, attrsIdxs []uint64, failIdx *uint64, stream Stream) error {
+	count := len(dsts)
+	numAttrs := max(len(attrs), len(attrsIdxs))
+	if err := bridge.CheckSame("hipMemcpyBatchAsync: srcs", len(srcs), count); err != nil {
+		return err
+	}
+	if err := bridge.CheckSame("hipMemcpyBatchAsync: sizes", len(sizes), count); err != nil {
+		return err
+	}
+	if len(attrs) != 0 {
+		if err := bridge.CheckSame("hipMemcpyBatchAsync: attrs", len(attrs), numAttrs); err != nil {
+			return err
+		}
+	}
+	if len(attrsIdxs) != 0 {
+		if err := bridge.CheckSame("hipMemcpyBatchAsync: attrsIdxs", len(attrsIdxs), numAttrs); err != nil {
+			return err
+		}
+	}
+	return l.Raw().MemcpyBatchAsync(bridge.First(dsts), bridge.First(srcs), bridge.First(sizes), uint64(count), bridge.First(attrs), bridge.First(attrsIdxs), uint64(numAttrs), failIdx, stream)
+}
+
+// Memcpy3DBatchAsync calls hipMemcpy3DBatchAsync.
+//
+//	hipError_t hipMemcpy3DBatchAsync(size_t numOps, struct hipMemcpy3DBatchOp *opList, size_t *failIdx, unsigned long long flags, hipStream_t stream)
+//
+// Export: hipMemcpy3DBatchAsync. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) Memcpy3DBatchAsync(opList []Memcpy3DBatchOp, failIdx *uint64, flags uint64, stream Stream) error {
+	numOps := len(opList)
+	return l.Raw().Memcpy3DBatchAsync(uint64(numOps), bridge.First(opList), failIdx, flags, stream)
+}
+
+// Memcpy3DPeer calls hipMemcpy3DPeer.
+//
+//	hipError_t hipMemcpy3DPeer(hipMemcpy3DPeerParms *p)
+//
+// Export: hipMemcpy3DPeer. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) Memcpy3DPeer(p *Memcpy3DPeerParms) error {
+	return l.Raw().Memcpy3DPeer(p)
+}
+
+// Memcpy3DPeerAsync calls hipMemcpy3DPeerAsync.
+//
+//	hipError_t hipMemcpy3DPeerAsync(hipMemcpy3DPeerParms *p, hipStream_t stream)
+//
+// Export: hipMemcpy3DPeerAsync. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) Memcpy3DPeerAsync(p *Memcpy3DPeerParms, stream Stream) error {
+	return l.Raw().Memcpy3DPeerAsync(p, stream)
+}
+
+// ModuleLoadFatBinary calls hipModuleLoadFatBinary.
+//
+//	hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *fatbin)
+//
+// Export: hipModuleLoadFatBinary. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) ModuleLoadFatBinary(fatbin []byte) (module Module, err error) {
+	scratch := bridge.NewScratch()
+	moduleC := bridge.Cell[Module](scratch)
+	err = l.Raw().ModuleLoadFatBinary(moduleC, unsafe.Pointer(scratch.Image(fatbin)))
+	module = *moduleC
+	scratch.Free()
+	return module, err
+}
+
+// ModuleGetFunctionCount calls hipModuleGetFunctionCount.
+//
+//	hipError_t hipModuleGetFunctionCount(unsigned int *count, hipModule_t mod)
+//
+// Export: hipModuleGetFunctionCount. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) ModuleGetFunctionCount(mod Module) (count uint32, err error) {
+	scratch := bridge.NewScratch()
+	countC := bridge.Cell[uint32](scratch)
+	err = l.Raw().ModuleGetFunctionCount(countC, mod)
+	count = *countC
+	scratch.Free()
+	return count, err
+}
+
+// LibraryLoadData calls hipLibraryLoadData.
+//
+//	hipError_t hipLibraryLoadData(hipLibrary_t *library, const void *code, hipJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, hipLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+//
+// Export: hipLibraryLoadData. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) LibraryLoadData(code ffi.HostMemory) (library Library, err error) {
+	scratch := bridge.NewScratch()
+	libraryC := bridge.Cell[Library](scratch)
+	err = l.Raw().LibraryLoadData(libraryC, bridge.Pointer(uintptr(code.Ptr())), nil, nil, 0, nil, nil, 0)
+	library = *libraryC
+	scratch.Free()
+	return library, err
+}
+
+// LibraryLoadFromFile calls hipLibraryLoadFromFile.
+//
+//	hipError_t hipLibraryLoadFromFile(hipLibrary_t *library, const char *fileName, hipJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, hipLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+//
+// Export: hipLibraryLoadFromFile. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) LibraryLoadFromFile(fileName string) (library Library, err error) {
+	if err := bridge.CheckString("hipLibraryLoadFromFile: fileName", fileName); err != nil {
+		return library, err
+	}
+	scratch := bridge.NewScratch()
+	libraryC := bridge.Cell[Library](scratch)
+	err = l.Raw().LibraryLoadFromFile(libraryC, scratch.String(fileName), nil, nil, 0, nil, nil, 0)
+	library = *libraryC
+	scratch.Free()
+	return library, err
+}
+
+// LibraryUnload calls hipLibraryUnload.
+//
+//	hipError_t hipLibraryUnload(hipLibrary_t library)
+//
+// Export: hipLibraryUnload. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) LibraryUnload(library Library) error {
+	return l.Raw().LibraryUnload(library)
+}
+
+// LibraryGetKernel calls hipLibraryGetKernel.
+//
+//	hipError_t hipLibraryGetKernel(hipKernel_t *pKernel, hipLibrary_t library, const char *name)
+//
+// Export: hipLibraryGetKernel. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) LibraryGetKernel(library Library, name string) (pKernel Kernel, err error) {
+	if err := bridge.CheckString("hipLibraryGetKernel: name", name); err != nil {
+		return pKernel, err
+	}
+	scratch := bridge.NewScratch()
+	pKernelC := bridge.Cell[Kernel](scratch)
+	err = l.Raw().LibraryGetKernel(pKernelC, library, scratch.String(name))
+	pKernel = *pKernelC
+	scratch.Free()
+	return pKernel, err
+}
+
+// LibraryGetKernelCount calls hipLibraryGetKernelCount.
+//
+//	hipError_t hipLibraryGetKernelCount(unsigned int *count, hipLibrary_t library)
+//
+// Export: hipLibraryGetKernelCount. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) LibraryGetKernelCount(library Library) (count uint32, err error) {
+	scratch := bridge.NewScratch()
+	countC := bridge.Cell[uint32](scratch)
+	err = l.Raw().LibraryGetKernelCount(countC, library)
+	count = *countC
+	scratch.Free()
+	return count, err
+}
+
+// LibraryEnumerateKernels calls hipLibraryEnumerateKernels.
+//
+//	hipError_t hipLibraryEnumerateKernels(hipKernel_t *kernels, unsigned int numKernels, hipLibrary_t library)
+//
+// Export: hipLibraryEnumerateKernels. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) LibraryEnumerateKernels(numKernels uint32, library Library) (kernels []Kernel, err error) {
+	if err := bridge.CheckCount("hipLibraryEnumerateKernels: kernels", bridge.Size(numKernels)); err != nil {
+		return kernels, err
+	}
+	kernelsC := bridge.Buffer[Kernel](bridge.Size(numKernels))
+	err = l.Raw().LibraryEnumerateKernels(bridge.First(kernelsC), numKernels, library)
+	kernels = kernelsC
+	return kernels, err
+}
+
+// KernelGetLibrary calls hipKernelGetLibrary.
+//
+//	hipError_t hipKernelGetLibrary(hipLibrary_t *library, hipKernel_t kernel)
+//
+// Export: hipKernelGetLibrary. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) KernelGetLibrary(kernel Kernel) (library Library, err error) {
+	scratch := bridge.NewScratch()
+	libraryC := bridge.Cell[Library](scratch)
+	err = l.Raw().KernelGetLibrary(libraryC, kernel)
+	library = *libraryC
+	scratch.Free()
+	return library, err
+}
+
+// KernelGetName calls hipKernelGetName.
+//
+//	hipError_t hipKernelGetName(const char **name, hipKernel_t kernel)
+//
+// Export: hipKernelGetName. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) KernelGetName(kernel Kernel) (name string, err error) {
+	runtime.LockOSThread() // What the library points to may belong to the thread.
+	defer runtime.UnlockOSThread()
+	scratch := bridge.NewScratch()
+	nameC := bridge.Cell[*byte](scratch)
+	err = l.Raw().KernelGetName(nameC, kernel)
+	name = ffi.GoString(*nameC)
+	scratch.Free()
+	return name, err
+}
+
+// GetDriverEntryPoint calls hipGetDriverEntryPoint.
+//
+//	hipError_t hipGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *driverStatus)
+//
+// Export: hipGetDriverEntryPoint. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) GetDriverEntryPoint(symbol string, flags uint64) (funcPtr ffi.Ptr, driverStatus DriverEntryPointQueryResult, err error) {
+	if err := bridge.CheckString("hipGetDriverEntryPoint: symbol", symbol); err != nil {
+		return funcPtr, driverStatus, err
+	}
+	scratch := bridge.NewScratch()
+	funcPtrC := bridge.Cell[ffi.Ptr](scratch)
+	driverStatusC := bridge.Out[DriverEntryPointQueryResult](scratch)
+	err = l.Raw().GetDriverEntryPoint(scratch.String(symbol), funcPtrC, flags, driverStatusC)
+	funcPtr = *funcPtrC
+	driverStatus = *driverStatusC
+	scratch.Free()
+	return funcPtr, driverStatus, err
+}
+
+// LaunchKernelExC calls hipLaunchKernelExC.
+//
+//	hipError_t hipLaunchKernelExC(const hipLaunchConfig_t *config, const void *fPtr, void **args)
+//
+// Export: hipLaunchKernelExC. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) LaunchKernelExC(config *LaunchConfig, fPtr ffi.Ptr, args *ffi.Args) error {
+	return l.Raw().LaunchKernelExC(config, fPtr, args.Pointers())
+}
+
+// DrvLaunchKernelEx calls hipDrvLaunchKernelEx.
+//
+//	hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *config, hipFunction_t f, void **params, void **extra)
+//
+// Export: hipDrvLaunchKernelEx. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) DrvLaunchKernelEx(config *DrvLaunchConfig, f Function, params *ffi.Args) error {
+	return l.Raw().DrvLaunchKernelEx(config, f, params.Pointers(), nil)
+}
+
+// MemGetHandleForAddressRangeDmaBufFd calls hipMemGetHandleForAddressRange with hipMemRangeHandleTypeDmaBufFd.
+//
+//	hipError_t hipMemGetHandleForAddressRange(void *handle, hipDeviceptr_t dptr, size_t size, hipMemRangeHandleType handleType, unsigned long long flags)
+//
+// Export: hipMemGetHandleForAddressRange. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) MemGetHandleForAddressRangeDmaBufFd(dptr DevicePtr, size int, flags MemRangeFlags) (handle int, err error) {
+	if err := bridge.CheckRange[uint64]("hipMemGetHandleForAddressRange: size", size); err != nil {
+		return handle, err
+	}
+	scratch := bridge.NewScratch()
+	handleC := bridge.Cell[int32](scratch)
+	err = l.Raw().MemGetHandleForAddressRange(unsafe.Pointer(handleC), dptr, uint64(size), MemRangeHandleType(MemRangeHandleTypeDmaBufFd), uint64(flags))
+	handle = int(*handleC)
+	scratch.Free()
+	return handle, err
+}
+
+// OccupancyAvailableDynamicSMemPerBlock calls hipOccupancyAvailableDynamicSMemPerBlock.
+//
+//	hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *f, int numBlocks, int blockSize)
+//
+// Export: hipOccupancyAvailableDynamicSMemPerBlock. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) OccupancyAvailableDynamicSMemPerBlock(f ffi.Ptr, numBlocks int, blockSize int) (dynamicSmemSize int, err error) {
+	if err := bridge.CheckRange[int32]("hipOccupancyAvailableDynamicSMemPerBlock: numBlocks", numBlocks); err != nil {
+		return dynamicSmemSize, err
+	}
+	if err := bridge.CheckRange[int32]("hipOccupancyAvailableDynamicSMemPerBlock: blockSize", blockSize); err != nil {
+		return dynamicSmemSize, err
+	}
+	scratch := bridge.NewScratch()
+	dynamicSmemSizeC := bridge.Cell[uint64](scratch)
+	err = l.Raw().OccupancyAvailableDynamicSMemPerBlock(dynamicSmemSizeC, f, int32(numBlocks), int32(blockSize))
+	dynamicSmemSize, err = bridge.Int("hipOccupancyAvailableDynamicSMemPerBlock: dynamicSmemSize", *dynamicSmemSizeC, err)
+	scratch.Free()
+	return dynamicSmemSize, err
+}
+
+// GetDriverEntryPointSpt calls hipGetDriverEntryPoint_spt.
+//
+//	hipError_t hipGetDriverEntryPoint_spt(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *status)
+//
+// Export: hipGetDriverEntryPoint_spt. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) GetDriverEntryPointSpt(symbol string, flags uint64) (funcPtr ffi.Ptr, status DriverEntryPointQueryResult, err error) {
+	if err := bridge.CheckString("hipGetDriverEntryPoint_spt: symbol", symbol); err != nil {
+		return funcPtr, status, err
+	}
+	scratch := bridge.NewScratch()
+	funcPtrC := bridge.Cell[ffi.Ptr](scratch)
+	statusC := bridge.Out[DriverEntryPointQueryResult](scratch)
+	err = l.Raw().GetDriverEntryPointSpt(scratch.String(symbol), funcPtrC, flags, statusC)
+	funcPtr = *funcPtrC
+	status = *statusC
+	scratch.Free()
+	return funcPtr, status, err
 }

@@ -233,8 +233,21 @@ func (r Raw) GetDeviceProperties(prop *DeviceProp, deviceId int32) error {
 //	hipError_t hipDeviceGetTexture1DLinearMaxWidth(hipMemPool_t *mem_pool, int device)
 //
 // Export: hipDeviceGetTexture1DLinearMaxWidth. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs DeviceGetTexture1DLinearMaxWidthV7.
 func (r Raw) DeviceGetTexture1DLinearMaxWidth(memPool *MemPool, device int32) error {
 	return r.call2(symDeviceGetTexture1DLinearMaxWidth, uintptr(unsafe.Pointer(memPool)), uintptr(device))
+}
+
+// DeviceGetTexture1DLinearMaxWidthV7 calls hipDeviceGetTexture1DLinearMaxWidth.
+//
+//	hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t *max_width, const hipChannelFormatDesc *desc, int device)
+//
+// Export: hipDeviceGetTexture1DLinearMaxWidth. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs DeviceGetTexture1DLinearMaxWidth.
+func (r Raw) DeviceGetTexture1DLinearMaxWidthV7(maxWidth *uint64, desc *ChannelFormatDesc, device int32) error {
+	return r.call3(symDeviceGetTexture1DLinearMaxWidthV7, uintptr(unsafe.Pointer(maxWidth)), uintptr(unsafe.Pointer(desc)), uintptr(device))
 }
 
 // DeviceSetCacheConfig calls hipDeviceSetCacheConfig.
@@ -920,7 +933,7 @@ func (r Raw) MallocManaged(devPtr *DevicePtr, size uint64, flags uint32) error {
 //
 //	hipError_t hipMemPrefetchAsync(const void *dev_ptr, size_t count, int device, hipStream_t stream)
 //
-// Export: hipMemPrefetchAsync. Optional.
+// Export: hipMemPrefetchAsync. Successor: [Raw.MemPrefetchAsyncV2]. Optional.
 func (r Raw) MemPrefetchAsync(devPtr DevicePtr, count uint64, device int32, stream Stream) error {
 	return r.call4(symMemPrefetchAsync, uintptr(devPtr), uintptr(count), uintptr(device), uintptr(stream))
 }
@@ -929,7 +942,7 @@ func (r Raw) MemPrefetchAsync(devPtr DevicePtr, count uint64, device int32, stre
 //
 //	hipError_t hipMemAdvise(const void *dev_ptr, size_t count, hipMemoryAdvise advice, int device)
 //
-// Export: hipMemAdvise. Optional.
+// Export: hipMemAdvise. Successor: [Raw.MemAdviseV2]. Optional.
 func (r Raw) MemAdvise(devPtr DevicePtr, count uint64, advice MemoryAdvise, device int32) error {
 	return r.call4(symMemAdvise, uintptr(devPtr), uintptr(count), uintptr(advice), uintptr(device))
 }
@@ -1895,9 +1908,24 @@ func (r Raw) CtxGetDevice(device *Device) error {
 //
 // Export: hipCtxGetApiVersion. Optional.
 //
+// It fails with ffi.ErrVersion on version 7, which needs CtxGetApiVersionV7.
+//
 // Deprecated: the C library has deprecated it.
 func (r Raw) CtxGetApiVersion(ctx Ctx, apiVersion *int32) error {
 	return r.call2(symCtxGetApiVersion, uintptr(ctx), uintptr(unsafe.Pointer(apiVersion)))
+}
+
+// CtxGetApiVersionV7 calls hipCtxGetApiVersion.
+//
+//	hipError_t hipCtxGetApiVersion(hipCtx_t ctx, unsigned int *apiVersion)
+//
+// Export: hipCtxGetApiVersion. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs CtxGetApiVersion.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) CtxGetApiVersionV7(ctx Ctx, apiVersion *uint32) error {
+	return r.call2(symCtxGetApiVersionV7, uintptr(ctx), uintptr(unsafe.Pointer(apiVersion)))
 }
 
 // CtxGetCacheConfig calls hipCtxGetCacheConfig.
@@ -3278,8 +3306,21 @@ func (r Raw) GraphMemcpyNodeSetParams(node GraphNode, pNodeParams *Memcpy3DParms
 //	hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, const hipLaunchAttributeValue *value)
 //
 // Export: hipGraphKernelNodeSetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs GraphKernelNodeSetAttributeV7.
 func (r Raw) GraphKernelNodeSetAttribute(hNode GraphNode, attr LaunchAttributeID, value *LaunchAttributeValue) error {
 	return r.call3(symGraphKernelNodeSetAttribute, uintptr(hNode), uintptr(attr), uintptr(unsafe.Pointer(value)))
+}
+
+// GraphKernelNodeSetAttributeV7 calls hipGraphKernelNodeSetAttribute.
+//
+//	hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, const hipLaunchAttributeValue *value)
+//
+// Export: hipGraphKernelNodeSetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs GraphKernelNodeSetAttribute.
+func (r Raw) GraphKernelNodeSetAttributeV7(hNode GraphNode, attr LaunchAttributeID, value *LaunchAttributeValueV7) error {
+	return r.call3(symGraphKernelNodeSetAttributeV7, uintptr(hNode), uintptr(attr), uintptr(unsafe.Pointer(value)))
 }
 
 // GraphKernelNodeGetAttribute calls hipGraphKernelNodeGetAttribute.
@@ -3287,8 +3328,21 @@ func (r Raw) GraphKernelNodeSetAttribute(hNode GraphNode, attr LaunchAttributeID
 //	hipError_t hipGraphKernelNodeGetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, hipLaunchAttributeValue *value)
 //
 // Export: hipGraphKernelNodeGetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs GraphKernelNodeGetAttributeV7.
 func (r Raw) GraphKernelNodeGetAttribute(hNode GraphNode, attr LaunchAttributeID, value *LaunchAttributeValue) error {
 	return r.call3(symGraphKernelNodeGetAttribute, uintptr(hNode), uintptr(attr), uintptr(unsafe.Pointer(value)))
+}
+
+// GraphKernelNodeGetAttributeV7 calls hipGraphKernelNodeGetAttribute.
+//
+//	hipError_t hipGraphKernelNodeGetAttribute(hipGraphNode_t hNode, hipLaunchAttributeID attr, hipLaunchAttributeValue *value)
+//
+// Export: hipGraphKernelNodeGetAttribute. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs GraphKernelNodeGetAttribute.
+func (r Raw) GraphKernelNodeGetAttributeV7(hNode GraphNode, attr LaunchAttributeID, value *LaunchAttributeValueV7) error {
+	return r.call3(symGraphKernelNodeGetAttributeV7, uintptr(hNode), uintptr(attr), uintptr(unsafe.Pointer(value)))
 }
 
 // GraphExecMemcpyNodeSetParams calls hipGraphExecMemcpyNodeSetParams.
@@ -3800,8 +3854,21 @@ func (r Raw) DrvGraphMemcpyNodeSetParams(hNode GraphNode, nodeParams *Memcpy3D) 
 //	hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t *phGraphNode, hipGraph_t hGraph, const hipGraphNode_t *dependencies, size_t numDependencies, const HIP_MEMSET_NODE_PARAMS *memsetParams, hipCtx_t ctx)
 //
 // Export: hipDrvGraphAddMemsetNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs DrvGraphAddMemsetNodeV7.
 func (r Raw) DrvGraphAddMemsetNode(phGraphNode *GraphNode, hGraph Graph, dependencies *GraphNode, numDependencies uint64, memsetParams *MemsetNodeParams, ctx Ctx) error {
 	return r.call6(symDrvGraphAddMemsetNode, uintptr(unsafe.Pointer(phGraphNode)), uintptr(hGraph), uintptr(unsafe.Pointer(dependencies)), uintptr(numDependencies), uintptr(unsafe.Pointer(memsetParams)), uintptr(ctx))
+}
+
+// DrvGraphAddMemsetNodeV7 calls hipDrvGraphAddMemsetNode.
+//
+//	hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t *phGraphNode, hipGraph_t hGraph, const hipGraphNode_t *dependencies, size_t numDependencies, const hipMemsetParams *memsetParams, hipCtx_t ctx)
+//
+// Export: hipDrvGraphAddMemsetNode. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs DrvGraphAddMemsetNode.
+func (r Raw) DrvGraphAddMemsetNodeV7(phGraphNode *GraphNode, hGraph Graph, dependencies *GraphNode, numDependencies uint64, memsetParams *MemsetParams, ctx Ctx) error {
+	return r.call6(symDrvGraphAddMemsetNodeV7, uintptr(unsafe.Pointer(phGraphNode)), uintptr(hGraph), uintptr(unsafe.Pointer(dependencies)), uintptr(numDependencies), uintptr(unsafe.Pointer(memsetParams)), uintptr(ctx))
 }
 
 // DrvGraphAddMemFreeNode calls hipDrvGraphAddMemFreeNode.
@@ -3827,8 +3894,21 @@ func (r Raw) DrvGraphExecMemcpyNodeSetParams(hGraphExec GraphExec, hNode GraphNo
 //	hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t hGraphExec, hipGraphNode_t hNode, const HIP_MEMSET_NODE_PARAMS *memsetParams, hipCtx_t ctx)
 //
 // Export: hipDrvGraphExecMemsetNodeSetParams. Optional.
+//
+// It fails with ffi.ErrVersion on version 7, which needs DrvGraphExecMemsetNodeSetParamsV7.
 func (r Raw) DrvGraphExecMemsetNodeSetParams(hGraphExec GraphExec, hNode GraphNode, memsetParams *MemsetNodeParams, ctx Ctx) error {
 	return r.call4(symDrvGraphExecMemsetNodeSetParams, uintptr(hGraphExec), uintptr(hNode), uintptr(unsafe.Pointer(memsetParams)), uintptr(ctx))
+}
+
+// DrvGraphExecMemsetNodeSetParamsV7 calls hipDrvGraphExecMemsetNodeSetParams.
+//
+//	hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t hGraphExec, hipGraphNode_t hNode, const hipMemsetParams *memsetParams, hipCtx_t ctx)
+//
+// Export: hipDrvGraphExecMemsetNodeSetParams. Optional.
+//
+// It fails with ffi.ErrVersion on version 6, which needs DrvGraphExecMemsetNodeSetParams.
+func (r Raw) DrvGraphExecMemsetNodeSetParamsV7(hGraphExec GraphExec, hNode GraphNode, memsetParams *MemsetParams, ctx Ctx) error {
+	return r.call4(symDrvGraphExecMemsetNodeSetParamsV7, uintptr(hGraphExec), uintptr(hNode), uintptr(unsafe.Pointer(memsetParams)), uintptr(ctx))
 }
 
 // MemAddressFree calls hipMemAddressFree.
@@ -4351,4 +4431,356 @@ func (r Raw) StreamGetCaptureInfoV2Spt(stream Stream, captureStatusOut *StreamCa
 // Export: hipLaunchHostFunc_spt. Optional.
 func (r Raw) LaunchHostFuncSpt(stream Stream, fn HostFn, userData ffi.Ptr) error {
 	return r.call3(symLaunchHostFuncSpt, uintptr(stream), uintptr(fn), uintptr(userData))
+}
+
+// MemPrefetchAsyncV2 calls hipMemPrefetchAsync_v2.
+//
+//	hipError_t hipMemPrefetchAsync_v2(const void *dev_ptr, size_t count, hipMemLocation location, unsigned int flags, hipStream_t stream)
+//
+// Export: hipMemPrefetchAsync_v2. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemPrefetchAsyncV2(devPtr DevicePtr, count uint64, location MemLocation, flags uint32, stream Stream) error {
+	return r.call5(symMemPrefetchAsyncV2, uintptr(devPtr), uintptr(count), bridge.Word(location), uintptr(flags), uintptr(stream))
+}
+
+// MemAdviseV2 calls hipMemAdvise_v2.
+//
+//	hipError_t hipMemAdvise_v2(const void *dev_ptr, size_t count, hipMemoryAdvise advice, hipMemLocation location)
+//
+// Export: hipMemAdvise_v2. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemAdviseV2(devPtr DevicePtr, count uint64, advice MemoryAdvise, location MemLocation) error {
+	return r.call4(symMemAdviseV2, uintptr(devPtr), uintptr(count), uintptr(advice), bridge.Word(location))
+}
+
+// StreamGetId calls hipStreamGetId.
+//
+//	hipError_t hipStreamGetId(hipStream_t stream, unsigned long long *streamId)
+//
+// Export: hipStreamGetId. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) StreamGetId(stream Stream, streamId *uint64) error {
+	return r.call2(symStreamGetId, uintptr(stream), uintptr(unsafe.Pointer(streamId)))
+}
+
+// StreamSetAttribute calls hipStreamSetAttribute.
+//
+//	hipError_t hipStreamSetAttribute(hipStream_t stream, hipLaunchAttributeID attr, const hipLaunchAttributeValue *value)
+//
+// Export: hipStreamSetAttribute. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) StreamSetAttribute(stream Stream, attr LaunchAttributeID, value *LaunchAttributeValueV7) error {
+	return r.call3(symStreamSetAttribute, uintptr(stream), uintptr(attr), uintptr(unsafe.Pointer(value)))
+}
+
+// StreamGetAttribute calls hipStreamGetAttribute.
+//
+//	hipError_t hipStreamGetAttribute(hipStream_t stream, hipLaunchAttributeID attr, hipLaunchAttributeValue *value_out)
+//
+// Export: hipStreamGetAttribute. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) StreamGetAttribute(stream Stream, attr LaunchAttributeID, valueOut *LaunchAttributeValueV7) error {
+	return r.call3(symStreamGetAttribute, uintptr(stream), uintptr(attr), uintptr(unsafe.Pointer(valueOut)))
+}
+
+// StreamCopyAttributes calls hipStreamCopyAttributes.
+//
+//	hipError_t hipStreamCopyAttributes(hipStream_t dst, hipStream_t src)
+//
+// Export: hipStreamCopyAttributes. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) StreamCopyAttributes(dst Stream, src Stream) error {
+	return r.call2(symStreamCopyAttributes, uintptr(dst), uintptr(src))
+}
+
+// MemsetD2D8 calls hipMemsetD2D8.
+//
+//	hipError_t hipMemsetD2D8(hipDeviceptr_t dst, size_t dstPitch, unsigned char value, size_t width, size_t height)
+//
+// Export: hipMemsetD2D8. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemsetD2D8(dst DevicePtr, dstPitch uint64, value byte, width uint64, height uint64) error {
+	return r.call5(symMemsetD2D8, uintptr(dst), uintptr(dstPitch), uintptr(value), uintptr(width), uintptr(height))
+}
+
+// MemsetD2D8Async calls hipMemsetD2D8Async.
+//
+//	hipError_t hipMemsetD2D8Async(hipDeviceptr_t dst, size_t dstPitch, unsigned char value, size_t width, size_t height, hipStream_t stream)
+//
+// Export: hipMemsetD2D8Async. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemsetD2D8Async(dst DevicePtr, dstPitch uint64, value byte, width uint64, height uint64, stream Stream) error {
+	return r.call6(symMemsetD2D8Async, uintptr(dst), uintptr(dstPitch), uintptr(value), uintptr(width), uintptr(height), uintptr(stream))
+}
+
+// MemsetD2D16 calls hipMemsetD2D16.
+//
+//	hipError_t hipMemsetD2D16(hipDeviceptr_t dst, size_t dstPitch, unsigned short value, size_t width, size_t height)
+//
+// Export: hipMemsetD2D16. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemsetD2D16(dst DevicePtr, dstPitch uint64, value uint16, width uint64, height uint64) error {
+	return r.call5(symMemsetD2D16, uintptr(dst), uintptr(dstPitch), uintptr(value), uintptr(width), uintptr(height))
+}
+
+// MemsetD2D16Async calls hipMemsetD2D16Async.
+//
+//	hipError_t hipMemsetD2D16Async(hipDeviceptr_t dst, size_t dstPitch, unsigned short value, size_t width, size_t height, hipStream_t stream)
+//
+// Export: hipMemsetD2D16Async. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemsetD2D16Async(dst DevicePtr, dstPitch uint64, value uint16, width uint64, height uint64, stream Stream) error {
+	return r.call6(symMemsetD2D16Async, uintptr(dst), uintptr(dstPitch), uintptr(value), uintptr(width), uintptr(height), uintptr(stream))
+}
+
+// MemsetD2D32 calls hipMemsetD2D32.
+//
+//	hipError_t hipMemsetD2D32(hipDeviceptr_t dst, size_t dstPitch, unsigned int value, size_t width, size_t height)
+//
+// Export: hipMemsetD2D32. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemsetD2D32(dst DevicePtr, dstPitch uint64, value uint32, width uint64, height uint64) error {
+	return r.call5(symMemsetD2D32, uintptr(dst), uintptr(dstPitch), uintptr(value), uintptr(width), uintptr(height))
+}
+
+// MemsetD2D32Async calls hipMemsetD2D32Async.
+//
+//	hipError_t hipMemsetD2D32Async(hipDeviceptr_t dst, size_t dstPitch, unsigned int value, size_t width, size_t height, hipStream_t stream)
+//
+// Export: hipMemsetD2D32Async. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemsetD2D32Async(dst DevicePtr, dstPitch uint64, value uint32, width uint64, height uint64, stream Stream) error {
+	return r.call6(symMemsetD2D32Async, uintptr(dst), uintptr(dstPitch), uintptr(value), uintptr(width), uintptr(height), uintptr(stream))
+}
+
+// MemcpyBatchAsync calls hipMemcpyBatchAsync.
+//
+//	hipError_t hipMemcpyBatchAsync(void **dsts, void **srcs, size_t *sizes, size_t count, hipMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, size_t *failIdx, hipStream_t stream)
+//
+// Export: hipMemcpyBatchAsync. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemcpyBatchAsync(dsts *ffi.Ptr, srcs *ffi.Ptr, sizes *uint64, count uint64, attrs *MemcpyAttributes, attrsIdxs *uint64, numAttrs uint64, failIdx *uint64, stream Stream) error {
+	return r.call9(symMemcpyBatchAsync, uintptr(unsafe.Pointer(dsts)), uintptr(unsafe.Pointer(srcs)), uintptr(unsafe.Pointer(sizes)), uintptr(count), uintptr(unsafe.Pointer(attrs)), uintptr(unsafe.Pointer(attrsIdxs)), uintptr(numAttrs), uintptr(unsafe.Pointer(failIdx)), uintptr(stream))
+}
+
+// Memcpy3DBatchAsync calls hipMemcpy3DBatchAsync.
+//
+//	hipError_t hipMemcpy3DBatchAsync(size_t numOps, struct hipMemcpy3DBatchOp *opList, size_t *failIdx, unsigned long long flags, hipStream_t stream)
+//
+// Export: hipMemcpy3DBatchAsync. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) Memcpy3DBatchAsync(numOps uint64, opList *Memcpy3DBatchOp, failIdx *uint64, flags uint64, stream Stream) error {
+	return r.call5(symMemcpy3DBatchAsync, uintptr(numOps), uintptr(unsafe.Pointer(opList)), uintptr(unsafe.Pointer(failIdx)), uintptr(flags), uintptr(stream))
+}
+
+// Memcpy3DPeer calls hipMemcpy3DPeer.
+//
+//	hipError_t hipMemcpy3DPeer(hipMemcpy3DPeerParms *p)
+//
+// Export: hipMemcpy3DPeer. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) Memcpy3DPeer(p *Memcpy3DPeerParms) error {
+	return r.call1(symMemcpy3DPeer, uintptr(unsafe.Pointer(p)))
+}
+
+// Memcpy3DPeerAsync calls hipMemcpy3DPeerAsync.
+//
+//	hipError_t hipMemcpy3DPeerAsync(hipMemcpy3DPeerParms *p, hipStream_t stream)
+//
+// Export: hipMemcpy3DPeerAsync. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) Memcpy3DPeerAsync(p *Memcpy3DPeerParms, stream Stream) error {
+	return r.call2(symMemcpy3DPeerAsync, uintptr(unsafe.Pointer(p)), uintptr(stream))
+}
+
+// ModuleLoadFatBinary calls hipModuleLoadFatBinary.
+//
+//	hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *fatbin)
+//
+// Export: hipModuleLoadFatBinary. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) ModuleLoadFatBinary(module *Module, fatbin unsafe.Pointer) error {
+	return r.call2(symModuleLoadFatBinary, uintptr(unsafe.Pointer(module)), uintptr(fatbin))
+}
+
+// ModuleGetFunctionCount calls hipModuleGetFunctionCount.
+//
+//	hipError_t hipModuleGetFunctionCount(unsigned int *count, hipModule_t mod)
+//
+// Export: hipModuleGetFunctionCount. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) ModuleGetFunctionCount(count *uint32, mod Module) error {
+	return r.call2(symModuleGetFunctionCount, uintptr(unsafe.Pointer(count)), uintptr(mod))
+}
+
+// LibraryLoadData calls hipLibraryLoadData.
+//
+//	hipError_t hipLibraryLoadData(hipLibrary_t *library, const void *code, hipJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, hipLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+//
+// Export: hipLibraryLoadData. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) LibraryLoadData(library *Library, code unsafe.Pointer, jitOptions *JitOption, jitOptionsValues *ffi.Ptr, numJitOptions uint32, libraryOptions *LibraryOption, libraryOptionValues *ffi.Ptr, numLibraryOptions uint32) error {
+	return r.call8(symLibraryLoadData, uintptr(unsafe.Pointer(library)), uintptr(code), uintptr(unsafe.Pointer(jitOptions)), uintptr(unsafe.Pointer(jitOptionsValues)), uintptr(numJitOptions), uintptr(unsafe.Pointer(libraryOptions)), uintptr(unsafe.Pointer(libraryOptionValues)), uintptr(numLibraryOptions))
+}
+
+// LibraryLoadFromFile calls hipLibraryLoadFromFile.
+//
+//	hipError_t hipLibraryLoadFromFile(hipLibrary_t *library, const char *fileName, hipJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, hipLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+//
+// Export: hipLibraryLoadFromFile. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) LibraryLoadFromFile(library *Library, fileName *byte, jitOptions *JitOption, jitOptionsValues *ffi.Ptr, numJitOptions uint32, libraryOptions *LibraryOption, libraryOptionValues *ffi.Ptr, numLibraryOptions uint32) error {
+	return r.call8(symLibraryLoadFromFile, uintptr(unsafe.Pointer(library)), uintptr(unsafe.Pointer(fileName)), uintptr(unsafe.Pointer(jitOptions)), uintptr(unsafe.Pointer(jitOptionsValues)), uintptr(numJitOptions), uintptr(unsafe.Pointer(libraryOptions)), uintptr(unsafe.Pointer(libraryOptionValues)), uintptr(numLibraryOptions))
+}
+
+// LibraryUnload calls hipLibraryUnload.
+//
+//	hipError_t hipLibraryUnload(hipLibrary_t library)
+//
+// Export: hipLibraryUnload. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) LibraryUnload(library Library) error {
+	return r.call1(symLibraryUnload, uintptr(library))
+}
+
+// LibraryGetKernel calls hipLibraryGetKernel.
+//
+//	hipError_t hipLibraryGetKernel(hipKernel_t *pKernel, hipLibrary_t library, const char *name)
+//
+// Export: hipLibraryGetKernel. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) LibraryGetKernel(pKernel *Kernel, library Library, name *byte) error {
+	return r.call3(symLibraryGetKernel, uintptr(unsafe.Pointer(pKernel)), uintptr(library), uintptr(unsafe.Pointer(name)))
+}
+
+// LibraryGetKernelCount calls hipLibraryGetKernelCount.
+//
+//	hipError_t hipLibraryGetKernelCount(unsigned int *count, hipLibrary_t library)
+//
+// Export: hipLibraryGetKernelCount. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) LibraryGetKernelCount(count *uint32, library Library) error {
+	return r.call2(symLibraryGetKernelCount, uintptr(unsafe.Pointer(count)), uintptr(library))
+}
+
+// LibraryEnumerateKernels calls hipLibraryEnumerateKernels.
+//
+//	hipError_t hipLibraryEnumerateKernels(hipKernel_t *kernels, unsigned int numKernels, hipLibrary_t library)
+//
+// Export: hipLibraryEnumerateKernels. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) LibraryEnumerateKernels(kernels *Kernel, numKernels uint32, library Library) error {
+	return r.call3(symLibraryEnumerateKernels, uintptr(unsafe.Pointer(kernels)), uintptr(numKernels), uintptr(library))
+}
+
+// KernelGetLibrary calls hipKernelGetLibrary.
+//
+//	hipError_t hipKernelGetLibrary(hipLibrary_t *library, hipKernel_t kernel)
+//
+// Export: hipKernelGetLibrary. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) KernelGetLibrary(library *Library, kernel Kernel) error {
+	return r.call2(symKernelGetLibrary, uintptr(unsafe.Pointer(library)), uintptr(kernel))
+}
+
+// KernelGetName calls hipKernelGetName.
+//
+//	hipError_t hipKernelGetName(const char **name, hipKernel_t kernel)
+//
+// Export: hipKernelGetName. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) KernelGetName(name **byte, kernel Kernel) error {
+	return r.call2(symKernelGetName, uintptr(unsafe.Pointer(name)), uintptr(kernel))
+}
+
+// GetDriverEntryPoint calls hipGetDriverEntryPoint.
+//
+//	hipError_t hipGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *driverStatus)
+//
+// Export: hipGetDriverEntryPoint. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) GetDriverEntryPoint(symbol *byte, funcPtr *ffi.Ptr, flags uint64, driverStatus *DriverEntryPointQueryResult) error {
+	return r.call4(symGetDriverEntryPoint, uintptr(unsafe.Pointer(symbol)), uintptr(unsafe.Pointer(funcPtr)), uintptr(flags), uintptr(unsafe.Pointer(driverStatus)))
+}
+
+// LaunchKernelExC calls hipLaunchKernelExC.
+//
+//	hipError_t hipLaunchKernelExC(const hipLaunchConfig_t *config, const void *fPtr, void **args)
+//
+// Export: hipLaunchKernelExC. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) LaunchKernelExC(config *LaunchConfig, fPtr ffi.Ptr, args *ffi.Ptr) error {
+	return r.call3(symLaunchKernelExC, uintptr(unsafe.Pointer(config)), uintptr(fPtr), uintptr(unsafe.Pointer(args)))
+}
+
+// DrvLaunchKernelEx calls hipDrvLaunchKernelEx.
+//
+//	hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *config, hipFunction_t f, void **params, void **extra)
+//
+// Export: hipDrvLaunchKernelEx. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) DrvLaunchKernelEx(config *DrvLaunchConfig, f Function, params *ffi.Ptr, extra *ffi.Ptr) error {
+	return r.call4(symDrvLaunchKernelEx, uintptr(unsafe.Pointer(config)), uintptr(f), uintptr(unsafe.Pointer(params)), uintptr(unsafe.Pointer(extra)))
+}
+
+// MemGetHandleForAddressRange calls hipMemGetHandleForAddressRange.
+//
+//	hipError_t hipMemGetHandleForAddressRange(void *handle, hipDeviceptr_t dptr, size_t size, hipMemRangeHandleType handleType, unsigned long long flags)
+//
+// Export: hipMemGetHandleForAddressRange. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) MemGetHandleForAddressRange(handle unsafe.Pointer, dptr DevicePtr, size uint64, handleType MemRangeHandleType, flags uint64) error {
+	return r.call5(symMemGetHandleForAddressRange, uintptr(handle), uintptr(dptr), uintptr(size), uintptr(handleType), uintptr(flags))
+}
+
+// OccupancyAvailableDynamicSMemPerBlock calls hipOccupancyAvailableDynamicSMemPerBlock.
+//
+//	hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *f, int numBlocks, int blockSize)
+//
+// Export: hipOccupancyAvailableDynamicSMemPerBlock. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) OccupancyAvailableDynamicSMemPerBlock(dynamicSmemSize *uint64, f ffi.Ptr, numBlocks int32, blockSize int32) error {
+	return r.call4(symOccupancyAvailableDynamicSMemPerBlock, uintptr(unsafe.Pointer(dynamicSmemSize)), uintptr(f), uintptr(numBlocks), uintptr(blockSize))
+}
+
+// GetDriverEntryPointSpt calls hipGetDriverEntryPoint_spt.
+//
+//	hipError_t hipGetDriverEntryPoint_spt(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *status)
+//
+// Export: hipGetDriverEntryPoint_spt. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) GetDriverEntryPointSpt(symbol *byte, funcPtr *ffi.Ptr, flags uint64, status *DriverEntryPointQueryResult) error {
+	return r.call4(symGetDriverEntryPointSpt, uintptr(unsafe.Pointer(symbol)), uintptr(unsafe.Pointer(funcPtr)), uintptr(flags), uintptr(unsafe.Pointer(status)))
 }

@@ -13,8 +13,8 @@ var spec = bridge.Spec{
 	Enter:   enter3Word,
 	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
-	Linux:   []string{"libamdhip64.so.6"},
-	Windows: []string{"amdhip64_6.dll"},
+	Linux:   []string{"libamdhip64.so.{7,6}"},
+	Windows: []string{"amdhip64_{7,6}.dll"},
 	Folders: []string{
 		"@program",
 		"$HIP_PATH/lib",
@@ -38,7 +38,7 @@ var spec = bridge.Spec{
 		Function:    "hipRuntimeGetVersion",
 		Codes:       []bridge.VersionCode{{Major: 10000000, Minor: 100000}},
 		Oldest:      ffi.Version{Major: 6, Minor: 0},
-		NewestMajor: 6,
+		NewestMajor: 7,
 	},
 	Status: bridge.StatusSpec{
 		Of:       statusOf,
@@ -73,6 +73,7 @@ const (
 	symGetDevicePropertiesR0000
 	symGetDeviceProperties
 	symDeviceGetTexture1DLinearMaxWidth
+	symDeviceGetTexture1DLinearMaxWidthV7
 	symDeviceSetCacheConfig
 	symDeviceGetCacheConfig
 	symDeviceGetLimit
@@ -254,6 +255,7 @@ const (
 	symCtxGetCurrent
 	symCtxGetDevice
 	symCtxGetApiVersion
+	symCtxGetApiVersionV7
 	symCtxGetCacheConfig
 	symCtxSetCacheConfig
 	symCtxSetSharedMemConfig
@@ -397,7 +399,9 @@ const (
 	symGraphMemcpyNodeGetParams
 	symGraphMemcpyNodeSetParams
 	symGraphKernelNodeSetAttribute
+	symGraphKernelNodeSetAttributeV7
 	symGraphKernelNodeGetAttribute
+	symGraphKernelNodeGetAttributeV7
 	symGraphExecMemcpyNodeSetParams
 	symGraphAddMemcpyNode1D
 	symGraphMemcpyNodeSetParams1D
@@ -455,9 +459,11 @@ const (
 	symDrvGraphMemcpyNodeGetParams
 	symDrvGraphMemcpyNodeSetParams
 	symDrvGraphAddMemsetNode
+	symDrvGraphAddMemsetNodeV7
 	symDrvGraphAddMemFreeNode
 	symDrvGraphExecMemcpyNodeSetParams
 	symDrvGraphExecMemsetNodeSetParams
+	symDrvGraphExecMemsetNodeSetParamsV7
 	symMemAddressFree
 	symMemAddressReserve
 	symMemCreate
@@ -516,6 +522,38 @@ const (
 	symStreamGetCaptureInfoSpt
 	symStreamGetCaptureInfoV2Spt
 	symLaunchHostFuncSpt
+	symMemPrefetchAsyncV2
+	symMemAdviseV2
+	symStreamGetId
+	symStreamSetAttribute
+	symStreamGetAttribute
+	symStreamCopyAttributes
+	symMemsetD2D8
+	symMemsetD2D8Async
+	symMemsetD2D16
+	symMemsetD2D16Async
+	symMemsetD2D32
+	symMemsetD2D32Async
+	symMemcpyBatchAsync
+	symMemcpy3DBatchAsync
+	symMemcpy3DPeer
+	symMemcpy3DPeerAsync
+	symModuleLoadFatBinary
+	symModuleGetFunctionCount
+	symLibraryLoadData
+	symLibraryLoadFromFile
+	symLibraryUnload
+	symLibraryGetKernel
+	symLibraryGetKernelCount
+	symLibraryEnumerateKernels
+	symKernelGetLibrary
+	symKernelGetName
+	symGetDriverEntryPoint
+	symLaunchKernelExC
+	symDrvLaunchKernelEx
+	symMemGetHandleForAddressRange
+	symOccupancyAvailableDynamicSMemPerBlock
+	symGetDriverEntryPointSpt
 )
 
 var symbols = []bridge.Symbol{
@@ -543,7 +581,16 @@ var symbols = []bridge.Symbol{
 	{Name: "hipDeviceGetMemPool"},
 	{Name: "hipGetDevicePropertiesR0000"},
 	{Name: "hipGetDeviceProperties", Exports: []string{"hipGetDevicePropertiesR0600"}},
-	{Name: "hipDeviceGetTexture1DLinearMaxWidth"},
+	{Name: "hipDeviceGetTexture1DLinearMaxWidth", Gate: &bridge.Gate{
+		Function: "hipDeviceGetTexture1DLinearMaxWidth",
+		Method:   "DeviceGetTexture1DLinearMaxWidth",
+		Exports:  []bridge.MajorExport{{Major: 6, Name: "hipDeviceGetTexture1DLinearMaxWidth"}},
+	}},
+	{Name: "hipDeviceGetTexture1DLinearMaxWidthV7", Exports: []string{"hipDeviceGetTexture1DLinearMaxWidth"}, Gate: &bridge.Gate{
+		Function: "hipDeviceGetTexture1DLinearMaxWidth",
+		Method:   "DeviceGetTexture1DLinearMaxWidthV7",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipDeviceGetTexture1DLinearMaxWidth"}},
+	}},
 	{Name: "hipDeviceSetCacheConfig"},
 	{Name: "hipDeviceGetCacheConfig"},
 	{Name: "hipDeviceGetLimit"},
@@ -724,7 +771,16 @@ var symbols = []bridge.Symbol{
 	{Name: "hipCtxSetCurrent", ThreadState: true},
 	{Name: "hipCtxGetCurrent"},
 	{Name: "hipCtxGetDevice"},
-	{Name: "hipCtxGetApiVersion"},
+	{Name: "hipCtxGetApiVersion", Gate: &bridge.Gate{
+		Function: "hipCtxGetApiVersion",
+		Method:   "CtxGetApiVersion",
+		Exports:  []bridge.MajorExport{{Major: 6, Name: "hipCtxGetApiVersion"}},
+	}},
+	{Name: "hipCtxGetApiVersionV7", Exports: []string{"hipCtxGetApiVersion"}, Gate: &bridge.Gate{
+		Function: "hipCtxGetApiVersion",
+		Method:   "CtxGetApiVersionV7",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipCtxGetApiVersion"}},
+	}},
 	{Name: "hipCtxGetCacheConfig"},
 	{Name: "hipCtxSetCacheConfig"},
 	{Name: "hipCtxSetSharedMemConfig"},
@@ -867,8 +923,26 @@ var symbols = []bridge.Symbol{
 	{Name: "hipGraphAddMemcpyNode"},
 	{Name: "hipGraphMemcpyNodeGetParams"},
 	{Name: "hipGraphMemcpyNodeSetParams"},
-	{Name: "hipGraphKernelNodeSetAttribute"},
-	{Name: "hipGraphKernelNodeGetAttribute"},
+	{Name: "hipGraphKernelNodeSetAttribute", Gate: &bridge.Gate{
+		Function: "hipGraphKernelNodeSetAttribute",
+		Method:   "GraphKernelNodeSetAttribute",
+		Exports:  []bridge.MajorExport{{Major: 6, Name: "hipGraphKernelNodeSetAttribute"}},
+	}},
+	{Name: "hipGraphKernelNodeSetAttributeV7", Exports: []string{"hipGraphKernelNodeSetAttribute"}, Gate: &bridge.Gate{
+		Function: "hipGraphKernelNodeSetAttribute",
+		Method:   "GraphKernelNodeSetAttributeV7",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipGraphKernelNodeSetAttribute"}},
+	}},
+	{Name: "hipGraphKernelNodeGetAttribute", Gate: &bridge.Gate{
+		Function: "hipGraphKernelNodeGetAttribute",
+		Method:   "GraphKernelNodeGetAttribute",
+		Exports:  []bridge.MajorExport{{Major: 6, Name: "hipGraphKernelNodeGetAttribute"}},
+	}},
+	{Name: "hipGraphKernelNodeGetAttributeV7", Exports: []string{"hipGraphKernelNodeGetAttribute"}, Gate: &bridge.Gate{
+		Function: "hipGraphKernelNodeGetAttribute",
+		Method:   "GraphKernelNodeGetAttributeV7",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipGraphKernelNodeGetAttribute"}},
+	}},
 	{Name: "hipGraphExecMemcpyNodeSetParams"},
 	{Name: "hipGraphAddMemcpyNode1D"},
 	{Name: "hipGraphMemcpyNodeSetParams1D"},
@@ -925,10 +999,28 @@ var symbols = []bridge.Symbol{
 	{Name: "hipGraphExecExternalSemaphoresWaitNodeSetParams"},
 	{Name: "hipDrvGraphMemcpyNodeGetParams"},
 	{Name: "hipDrvGraphMemcpyNodeSetParams"},
-	{Name: "hipDrvGraphAddMemsetNode"},
+	{Name: "hipDrvGraphAddMemsetNode", Gate: &bridge.Gate{
+		Function: "hipDrvGraphAddMemsetNode",
+		Method:   "DrvGraphAddMemsetNode",
+		Exports:  []bridge.MajorExport{{Major: 6, Name: "hipDrvGraphAddMemsetNode"}},
+	}},
+	{Name: "hipDrvGraphAddMemsetNodeV7", Exports: []string{"hipDrvGraphAddMemsetNode"}, Gate: &bridge.Gate{
+		Function: "hipDrvGraphAddMemsetNode",
+		Method:   "DrvGraphAddMemsetNodeV7",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipDrvGraphAddMemsetNode"}},
+	}},
 	{Name: "hipDrvGraphAddMemFreeNode"},
 	{Name: "hipDrvGraphExecMemcpyNodeSetParams"},
-	{Name: "hipDrvGraphExecMemsetNodeSetParams"},
+	{Name: "hipDrvGraphExecMemsetNodeSetParams", Gate: &bridge.Gate{
+		Function: "hipDrvGraphExecMemsetNodeSetParams",
+		Method:   "DrvGraphExecMemsetNodeSetParams",
+		Exports:  []bridge.MajorExport{{Major: 6, Name: "hipDrvGraphExecMemsetNodeSetParams"}},
+	}},
+	{Name: "hipDrvGraphExecMemsetNodeSetParamsV7", Exports: []string{"hipDrvGraphExecMemsetNodeSetParams"}, Gate: &bridge.Gate{
+		Function: "hipDrvGraphExecMemsetNodeSetParams",
+		Method:   "DrvGraphExecMemsetNodeSetParamsV7",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipDrvGraphExecMemsetNodeSetParams"}},
+	}},
 	{Name: "hipMemAddressFree"},
 	{Name: "hipMemAddressReserve"},
 	{Name: "hipMemCreate"},
@@ -987,4 +1079,52 @@ var symbols = []bridge.Symbol{
 	{Name: "hipStreamGetCaptureInfo_spt"},
 	{Name: "hipStreamGetCaptureInfo_v2_spt"},
 	{Name: "hipLaunchHostFunc_spt"},
+	{Name: "hipMemPrefetchAsync_v2"},
+	{Name: "hipMemAdvise_v2"},
+	{Name: "hipStreamGetId"},
+	{Name: "hipStreamSetAttribute", Gate: &bridge.Gate{
+		Function: "hipStreamSetAttribute",
+		Method:   "StreamSetAttribute",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipStreamSetAttribute"}},
+	}},
+	{Name: "hipStreamGetAttribute", Gate: &bridge.Gate{
+		Function: "hipStreamGetAttribute",
+		Method:   "StreamGetAttribute",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipStreamGetAttribute"}},
+	}},
+	{Name: "hipStreamCopyAttributes"},
+	{Name: "hipMemsetD2D8"},
+	{Name: "hipMemsetD2D8Async"},
+	{Name: "hipMemsetD2D16"},
+	{Name: "hipMemsetD2D16Async"},
+	{Name: "hipMemsetD2D32"},
+	{Name: "hipMemsetD2D32Async"},
+	{Name: "hipMemcpyBatchAsync"},
+	{Name: "hipMemcpy3DBatchAsync"},
+	{Name: "hipMemcpy3DPeer"},
+	{Name: "hipMemcpy3DPeerAsync"},
+	{Name: "hipModuleLoadFatBinary"},
+	{Name: "hipModuleGetFunctionCount"},
+	{Name: "hipLibraryLoadData"},
+	{Name: "hipLibraryLoadFromFile"},
+	{Name: "hipLibraryUnload"},
+	{Name: "hipLibraryGetKernel"},
+	{Name: "hipLibraryGetKernelCount"},
+	{Name: "hipLibraryEnumerateKernels"},
+	{Name: "hipKernelGetLibrary"},
+	{Name: "hipKernelGetName"},
+	{Name: "hipGetDriverEntryPoint"},
+	{Name: "hipLaunchKernelExC", Gate: &bridge.Gate{
+		Function: "hipLaunchKernelExC",
+		Method:   "LaunchKernelExC",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipLaunchKernelExC"}},
+	}},
+	{Name: "hipDrvLaunchKernelEx", Gate: &bridge.Gate{
+		Function: "hipDrvLaunchKernelEx",
+		Method:   "DrvLaunchKernelEx",
+		Exports:  []bridge.MajorExport{{Major: 7, Name: "hipDrvLaunchKernelEx"}},
+	}},
+	{Name: "hipMemGetHandleForAddressRange"},
+	{Name: "hipOccupancyAvailableDynamicSMemPerBlock"},
+	{Name: "hipGetDriverEntryPoint_spt"},
 }

@@ -82,6 +82,12 @@ type UserObject uintptr
 // MemGenericAllocationHandle is a handle: hipMemGenericAllocationHandle_t.
 type MemGenericAllocationHandle uintptr
 
+// Library is a handle: hipLibrary_t.
+type Library uintptr
+
+// Kernel is a handle: hipKernel_t.
+type Kernel uintptr
+
 // DeviceArch is hipDeviceArch_t.
 type DeviceArch struct {
 	_      [0]uint32
@@ -1032,6 +1038,140 @@ type DevicePropR0000 struct {
 	PageableMemoryAccessUsesHostPageTables   int32
 }
 
+// MemcpyAttributes is hipMemcpyAttributes.
+type MemcpyAttributes struct {
+	SrcAccessOrder MemcpySrcAccessOrder
+	SrcLocHint     MemLocation
+	DstLocHint     MemLocation
+	Flags          uint32
+}
+
+// Offset3D is hipOffset3D.
+type Offset3D struct {
+	X uint64
+	Y uint64
+	Z uint64
+}
+
+// Memcpy3DOperand is hipMemcpy3DOperand.
+type Memcpy3DOperand struct {
+	Type Memcpy3DOperandType
+	Op   Memcpy3DOperandOp
+}
+
+// Memcpy3DBatchOp is hipMemcpy3DBatchOp.
+type Memcpy3DBatchOp struct {
+	Src            Memcpy3DOperand
+	Dst            Memcpy3DOperand
+	Extent         Extent
+	SrcAccessOrder MemcpySrcAccessOrder
+	Flags          uint32
+}
+
+// Memcpy3DPeerParms is hipMemcpy3DPeerParms.
+type Memcpy3DPeerParms struct {
+	SrcArray  Array
+	SrcPos    Pos
+	SrcPtr    PitchedPtr
+	SrcDevice int32
+	DstArray  Array
+	DstPos    Pos
+	DstPtr    PitchedPtr
+	DstDevice int32
+	Extent    Extent
+}
+
+// LaunchMemSyncDomainMap is hipLaunchMemSyncDomainMap.
+type LaunchMemSyncDomainMap struct {
+	Default byte
+	Remote  byte
+}
+
+// LaunchAttributeValueV7 is the union hipLaunchAttributeValueV7.
+//
+// It is the form that hipLaunchAttributeValue has in version 7.
+type LaunchAttributeValueV7 struct {
+	_      [0]uint64
+	bytes0 [64]byte
+}
+
+// Pad points to the union's member pad.
+func (r *LaunchAttributeValueV7) Pad() *[64]byte {
+	return bridge.Member[[64]byte](r, 0)
+}
+
+// AccessPolicyWindow points to the union's member accessPolicyWindow.
+func (r *LaunchAttributeValueV7) AccessPolicyWindow() *AccessPolicyWindow {
+	return bridge.Member[AccessPolicyWindow](r, 0)
+}
+
+// Cooperative points to the union's member cooperative.
+func (r *LaunchAttributeValueV7) Cooperative() *int32 {
+	return bridge.Member[int32](r, 0)
+}
+
+// Priority points to the union's member priority.
+func (r *LaunchAttributeValueV7) Priority() *int32 {
+	return bridge.Member[int32](r, 0)
+}
+
+// SyncPolicy points to the union's member syncPolicy.
+func (r *LaunchAttributeValueV7) SyncPolicy() *SynchronizationPolicy {
+	return bridge.Member[SynchronizationPolicy](r, 0)
+}
+
+// MemSyncDomainMap points to the union's member memSyncDomainMap.
+func (r *LaunchAttributeValueV7) MemSyncDomainMap() *LaunchMemSyncDomainMap {
+	return bridge.Member[LaunchMemSyncDomainMap](r, 0)
+}
+
+// MemSyncDomain points to the union's member memSyncDomain.
+func (r *LaunchAttributeValueV7) MemSyncDomain() *LaunchMemSyncDomain {
+	return bridge.Member[LaunchMemSyncDomain](r, 0)
+}
+
+// LaunchAttribute is hipLaunchAttribute.
+type LaunchAttribute struct {
+	_      [0]uint64
+	Id     LaunchAttributeID
+	Pad    [4]byte
+	bytes0 [64]byte
+}
+
+// Val points to the union's member val.
+func (r *LaunchAttribute) Val() *LaunchAttributeValueV7 {
+	return bridge.Member[LaunchAttributeValueV7](r, 8)
+}
+
+// Value points to the union's member value.
+func (r *LaunchAttribute) Value() *LaunchAttributeValueV7 {
+	return bridge.Member[LaunchAttributeValueV7](r, 8)
+}
+
+// LaunchConfig is hipLaunchConfig_t.
+type LaunchConfig struct {
+	GridDim          Dim3
+	BlockDim         Dim3
+	DynamicSmemBytes uint64
+	Stream           Stream
+	Attrs            *LaunchAttribute
+	NumAttrs         uint32
+}
+
+// DrvLaunchConfig is HIP_LAUNCH_CONFIG.
+type DrvLaunchConfig struct {
+	GridDimX       uint32
+	GridDimY       uint32
+	GridDimZ       uint32
+	BlockDimX      uint32
+	BlockDimY      uint32
+	BlockDimZ      uint32
+	SharedMemBytes uint32
+	HStream        Stream
+	Attrs          *LaunchAttribute
+	NumAttrs       uint32
+}
+
 // ResourceViewDesc is hipResourceViewDesc.
 type ResourceViewDesc struct {
 	Format           ResourceViewFormat
@@ -1254,6 +1394,22 @@ func (r *ArrayMapInfoMemHandle) MemHandle() *MemGenericAllocationHandle {
 	return bridge.Member[MemGenericAllocationHandle](r, 0)
 }
 
+// Memcpy3DOperandOp is the union hipMemcpy3DOperand.op.
+type Memcpy3DOperandOp struct {
+	_      [0]uint64
+	bytes0 [32]byte
+}
+
+// Ptr points to the union's member ptr.
+func (r *Memcpy3DOperandOp) Ptr() *Memcpy3DOperandOpPtr {
+	return bridge.Member[Memcpy3DOperandOpPtr](r, 0)
+}
+
+// Array points to the union's member array.
+func (r *Memcpy3DOperandOp) Array() *Memcpy3DOperandOpArray {
+	return bridge.Member[Memcpy3DOperandOpArray](r, 0)
+}
+
 // ResourceDescResArray is hipResourceDesc.res.array.
 type ResourceDescResArray struct {
 	Array Array
@@ -1380,4 +1536,18 @@ type ArrayMapInfoSubresourceMiptail struct {
 	Layer  uint32
 	Offset uint64
 	Size   uint64
+}
+
+// Memcpy3DOperandOpPtr is hipMemcpy3DOperand.op.ptr.
+type Memcpy3DOperandOpPtr struct {
+	Ptr         ffi.Ptr
+	RowLength   uint64
+	LayerHeight uint64
+	LocHint     MemLocation
+}
+
+// Memcpy3DOperandOpArray is hipMemcpy3DOperand.op.array.
+type Memcpy3DOperandOpArray struct {
+	Array  Array
+	Offset Offset3D
 }

@@ -10,8 +10,8 @@ var spec = bridge.Spec{
 	Enter:   enter3Word,
 	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
-	Linux:   []string{"libhiprtc.so.6"},
-	Windows: []string{"hiprtc0604.dll", "hiprtc0603.dll", "hiprtc0602.dll", "hiprtc0601.dll", "hiprtc0600.dll"},
+	Linux:   []string{"libhiprtc.so.{7,6}"},
+	Windows: []string{"hiprtc0{7,6}??.dll"},
 	Folders: []string{
 		"@program",
 		"$HIP_PATH/lib",

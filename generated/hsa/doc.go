@@ -2,7 +2,7 @@
 
 // Package hsa binds AMD's HSA runtime, with its extensions, which it loads at run time.
 //
-// Start with [Load] or [Default]. Of its 263 functions, all are methods of [Raw], with C's arguments, and 258 are
+// Start with [Load] or [Default]. Of its 267 functions, all are methods of [Raw], with C's arguments, and 262 are
 // methods of [Lib] too, in Go's style.
 //
 // The variable SYMGEN_HSA_PATH, or the option ffi.WithPath, says where the library is.

@@ -55,6 +55,7 @@ const (
 	StatusCuMaskReduced                        Status = 44    // HSA_STATUS_CU_MASK_REDUCED
 	StatusErrorOutOfRegisters                  Status = 45    // HSA_STATUS_ERROR_OUT_OF_REGISTERS
 	StatusErrorResourceBusy                    Status = 46    // HSA_STATUS_ERROR_RESOURCE_BUSY
+	StatusErrorNotSupported                    Status = 47    // HSA_STATUS_ERROR_NOT_SUPPORTED
 	ExtStatusErrorInvalidProgram               Status = 8192  // HSA_EXT_STATUS_ERROR_INVALID_PROGRAM
 	ExtStatusErrorInvalidModule                Status = 8193  // HSA_EXT_STATUS_ERROR_INVALID_MODULE
 	ExtStatusErrorIncompatibleModule           Status = 8194  // HSA_EXT_STATUS_ERROR_INCOMPATIBLE_MODULE
@@ -159,6 +160,8 @@ func (v Status) String() string {
 		return "HSA_STATUS_ERROR_OUT_OF_REGISTERS"
 	case StatusErrorResourceBusy:
 		return "HSA_STATUS_ERROR_RESOURCE_BUSY"
+	case StatusErrorNotSupported:
+		return "HSA_STATUS_ERROR_NOT_SUPPORTED"
 	case ExtStatusErrorInvalidProgram:
 		return "HSA_EXT_STATUS_ERROR_INVALID_PROGRAM"
 	case ExtStatusErrorInvalidModule:
@@ -1965,6 +1968,7 @@ const (
 	AmdAgentInfoAqlExtensions               AmdAgentInfo = 41237 // HSA_AMD_AGENT_INFO_AQL_EXTENSIONS
 	AmdAgentInfoScratchLimitMax             AmdAgentInfo = 41238 // HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_MAX
 	AmdAgentInfoScratchLimitCurrent         AmdAgentInfo = 41239 // HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_CURRENT
+	AmdAgentInfoClockCounters               AmdAgentInfo = 41240 // HSA_AMD_AGENT_INFO_CLOCK_COUNTERS
 )
 
 // String returns the value's C name.
@@ -2042,6 +2046,8 @@ func (v AmdAgentInfo) String() string {
 		return "HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_MAX"
 	case AmdAgentInfoScratchLimitCurrent:
 		return "HSA_AMD_AGENT_INFO_SCRATCH_LIMIT_CURRENT"
+	case AmdAgentInfoClockCounters:
+		return "HSA_AMD_AGENT_INFO_CLOCK_COUNTERS"
 	}
 	return bridge.EnumName("hsa_amd_agent_info_t", v)
 }
@@ -2316,6 +2322,7 @@ const (
 	AmdMemoryPoolPcieFlag       AmdMemoryPoolFlag = 1 // HSA_AMD_MEMORY_POOL_PCIE_FLAG
 	AmdMemoryPoolContiguousFlag AmdMemoryPoolFlag = 2 // HSA_AMD_MEMORY_POOL_CONTIGUOUS_FLAG
 	AmdMemoryPoolExecutableFlag AmdMemoryPoolFlag = 4 // HSA_AMD_MEMORY_POOL_EXECUTABLE_FLAG
+	AmdMemoryPoolUncachedFlag   AmdMemoryPoolFlag = 8 // HSA_AMD_MEMORY_POOL_UNCACHED_FLAG
 )
 
 // String returns the value's C name.
@@ -2329,6 +2336,8 @@ func (v AmdMemoryPoolFlag) String() string {
 		return "HSA_AMD_MEMORY_POOL_CONTIGUOUS_FLAG"
 	case AmdMemoryPoolExecutableFlag:
 		return "HSA_AMD_MEMORY_POOL_EXECUTABLE_FLAG"
+	case AmdMemoryPoolUncachedFlag:
+		return "HSA_AMD_MEMORY_POOL_UNCACHED_FLAG"
 	}
 	return bridge.EnumName("hsa_amd_memory_pool_flag_t", v)
 }
@@ -2445,6 +2454,7 @@ const (
 	ExtPointerTypeGraphics     AmdPointerType = 3 // HSA_EXT_POINTER_TYPE_GRAPHICS
 	ExtPointerTypeIpc          AmdPointerType = 4 // HSA_EXT_POINTER_TYPE_IPC
 	ExtPointerTypeReservedAddr AmdPointerType = 5 // HSA_EXT_POINTER_TYPE_RESERVED_ADDR
+	ExtPointerTypeHsaVmem      AmdPointerType = 6 // HSA_EXT_POINTER_TYPE_HSA_VMEM
 )
 
 // String returns the value's C name.
@@ -2462,6 +2472,8 @@ func (v AmdPointerType) String() string {
 		return "HSA_EXT_POINTER_TYPE_IPC"
 	case ExtPointerTypeReservedAddr:
 		return "HSA_EXT_POINTER_TYPE_RESERVED_ADDR"
+	case ExtPointerTypeHsaVmem:
+		return "HSA_EXT_POINTER_TYPE_HSA_VMEM"
 	}
 	return bridge.EnumName("hsa_amd_pointer_type_t", v)
 }
@@ -2474,6 +2486,7 @@ const (
 	AmdGpuMemoryFaultEvent AmdEventType = 0 // HSA_AMD_GPU_MEMORY_FAULT_EVENT
 	AmdGpuHwExceptionEvent AmdEventType = 1 // HSA_AMD_GPU_HW_EXCEPTION_EVENT
 	AmdGpuMemoryErrorEvent AmdEventType = 2 // HSA_AMD_GPU_MEMORY_ERROR_EVENT
+	AmdSystemShutdownEvent AmdEventType = 3 // HSA_AMD_SYSTEM_SHUTDOWN_EVENT
 )
 
 // String returns the value's C name.
@@ -2485,6 +2498,8 @@ func (v AmdEventType) String() string {
 		return "HSA_AMD_GPU_HW_EXCEPTION_EVENT"
 	case AmdGpuMemoryErrorEvent:
 		return "HSA_AMD_GPU_MEMORY_ERROR_EVENT"
+	case AmdSystemShutdownEvent:
+		return "HSA_AMD_SYSTEM_SHUTDOWN_EVENT"
 	}
 	return bridge.EnumName("hsa_amd_event_type_t", v)
 }
@@ -2723,6 +2738,9 @@ type AmdLogFlag uint32
 // The values of AmdLogFlag.
 const (
 	AmdLogFlagBlitKernelPkts AmdLogFlag = 0 // HSA_AMD_LOG_FLAG_BLIT_KERNEL_PKTS
+	AmdLogFlagAql            AmdLogFlag = 0 // HSA_AMD_LOG_FLAG_AQL
+	AmdLogFlagSdma           AmdLogFlag = 1 // HSA_AMD_LOG_FLAG_SDMA
+	AmdLogFlagInfo           AmdLogFlag = 2 // HSA_AMD_LOG_FLAG_INFO
 )
 
 // String returns the value's C name.
@@ -2730,6 +2748,10 @@ func (v AmdLogFlag) String() string {
 	switch v {
 	case AmdLogFlagBlitKernelPkts:
 		return "HSA_AMD_LOG_FLAG_BLIT_KERNEL_PKTS"
+	case AmdLogFlagSdma:
+		return "HSA_AMD_LOG_FLAG_SDMA"
+	case AmdLogFlagInfo:
+		return "HSA_AMD_LOG_FLAG_INFO"
 	}
 	return bridge.EnumName("hsa_amd_log_flag_t", v)
 }
@@ -2865,4 +2887,64 @@ func (v VenAmdLoaderLoadedCodeObjectInfo) String() string {
 		return "HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_URI"
 	}
 	return bridge.EnumName("hsa_ven_amd_loader_loaded_code_object_info_t", v)
+}
+
+// AmdDmaBufMappingType is hsa_amd_dma_buf_mapping_type_t.
+type AmdDmaBufMappingType uint32
+
+// The values of AmdDmaBufMappingType.
+const (
+	AmdDmabufMappingTypeNone AmdDmaBufMappingType = 0 // HSA_AMD_DMABUF_MAPPING_TYPE_NONE
+	AmdDmabufMappingTypePcie AmdDmaBufMappingType = 1 // HSA_AMD_DMABUF_MAPPING_TYPE_PCIE
+)
+
+// String returns the value's C name.
+func (v AmdDmaBufMappingType) String() string {
+	switch v {
+	case AmdDmabufMappingTypeNone:
+		return "HSA_AMD_DMABUF_MAPPING_TYPE_NONE"
+	case AmdDmabufMappingTypePcie:
+		return "HSA_AMD_DMABUF_MAPPING_TYPE_PCIE"
+	}
+	return bridge.EnumName("hsa_amd_dma_buf_mapping_type_t", v)
+}
+
+// AmdQueueCreateFlag is hsa_amd_queue_create_flag_t.
+type AmdQueueCreateFlag uint32
+
+// The values of AmdQueueCreateFlag.
+const (
+	AmdQueueCreateSystemMem                AmdQueueCreateFlag = 0 // HSA_AMD_QUEUE_CREATE_SYSTEM_MEM
+	AmdQueueCreateDeviceMemRingBuf         AmdQueueCreateFlag = 1 // HSA_AMD_QUEUE_CREATE_DEVICE_MEM_RING_BUF
+	AmdQueueCreateDeviceMemQueueDescriptor AmdQueueCreateFlag = 2 // HSA_AMD_QUEUE_CREATE_DEVICE_MEM_QUEUE_DESCRIPTOR
+)
+
+// String returns the value's C name.
+func (v AmdQueueCreateFlag) String() string {
+	switch v {
+	case AmdQueueCreateSystemMem:
+		return "HSA_AMD_QUEUE_CREATE_SYSTEM_MEM"
+	case AmdQueueCreateDeviceMemRingBuf:
+		return "HSA_AMD_QUEUE_CREATE_DEVICE_MEM_RING_BUF"
+	case AmdQueueCreateDeviceMemQueueDescriptor:
+		return "HSA_AMD_QUEUE_CREATE_DEVICE_MEM_QUEUE_DESCRIPTOR"
+	}
+	return bridge.EnumName("hsa_amd_queue_create_flag_t", v)
+}
+
+// AmdVmemAddressReserveFlag is hsa_amd_vmem_address_reserve_flag_t.
+type AmdVmemAddressReserveFlag uint32
+
+// The values of AmdVmemAddressReserveFlag.
+const (
+	AmdVmemAddressNoRegister AmdVmemAddressReserveFlag = 1 // HSA_AMD_VMEM_ADDRESS_NO_REGISTER
+)
+
+// String returns the value's C name.
+func (v AmdVmemAddressReserveFlag) String() string {
+	switch v {
+	case AmdVmemAddressNoRegister:
+		return "HSA_AMD_VMEM_ADDRESS_NO_REGISTER"
+	}
+	return bridge.EnumName("hsa_amd_vmem_address_reserve_flag_t", v)
 }

@@ -387,6 +387,7 @@ func _(v *AmdPointerInfo, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.UserData)-32]
 	_ = is[unsafe.Offsetof(v.AgentOwner)-40]
 	_ = is[unsafe.Offsetof(v.GlobalFlags)-48]
+	_ = is[unsafe.Offsetof(v.Registered)-52]
 }
 
 func _(v *AmdIpcMemory, is [1]struct{}) {
@@ -528,4 +529,24 @@ func _(v *VenAmdLoader103Pfn, is [1]struct{}) {
 	_ = is[unsafe.Offsetof(v.HsaVenAmdLoaderLoadedCodeObjectGetInfo)-32]
 	_ = is[unsafe.Offsetof(v.HsaVenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize)-40]
 	_ = is[unsafe.Offsetof(v.HsaVenAmdLoaderIterateExecutables)-48]
+}
+
+func _(v *AmdAieErtStartKernelDataV7, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.PdiAddr)-0]
+}
+
+func _(v *AmdClockCounters, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-32]
+	_ = is[unsafe.Alignof(*v)-8]
+	_ = is[unsafe.Offsetof(v.GpuClockCounter)-0]
+	_ = is[unsafe.Offsetof(v.CpuClockCounter)-8]
+	_ = is[unsafe.Offsetof(v.SystemClockCounter)-16]
+	_ = is[unsafe.Offsetof(v.SystemClockFrequency)-24]
+}
+
+func _(v *AmdAisFileHandle, is [1]struct{}) {
+	_ = is[unsafe.Sizeof(*v)-8]
+	_ = is[unsafe.Alignof(*v)-8]
 }

@@ -1396,6 +1396,20 @@ func (l *Lib) AgentGetInfoAmdScratchLimitCurrent(agent Agent) (value uint64, err
 	return value, err
 }
 
+// AgentGetInfoAmdClockCounters calls hsa_agent_get_info with HSA_AMD_AGENT_INFO_CLOCK_COUNTERS.
+//
+//	hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, void *value)
+//
+// Export: hsa_agent_get_info.
+func (l *Lib) AgentGetInfoAmdClockCounters(agent Agent) (value AmdClockCounters, err error) {
+	scratch := bridge.NewScratch()
+	valueC := bridge.Out[AmdClockCounters](scratch)
+	err = l.Raw().AgentGetInfo(agent, AgentInfo(AmdAgentInfoClockCounters), unsafe.Pointer(valueC))
+	value = *valueC
+	scratch.Free()
+	return value, err
+}
+
 // IterateAgents calls hsa_iterate_agents.
 //
 //	hsa_status_t hsa_iterate_agents(hsa_status_t (*callback)(hsa_agent_t agent, void *data), void *data)
@@ -6561,4 +6575,63 @@ func (l *Lib) VenAmdLoaderIterateExecutables(callback func(executable Executable
 	err = l.Raw().VenAmdLoaderIterateExecutables(VenAmdLoaderIterateExecutablesCallback(callbackC.Func()), callbackC.Data())
 	err = bridge.Finish(callbackC, err)
 	return err
+}
+
+// AmdMemoryGetPreferredCopyEngine calls hsa_amd_memory_get_preferred_copy_engine.
+//
+//	hsa_status_t hsa_amd_memory_get_preferred_copy_engine(hsa_agent_t dst_agent, hsa_agent_t src_agent, uint32_t *recommended_ids_mask)
+//
+// Export: hsa_amd_memory_get_preferred_copy_engine. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) AmdMemoryGetPreferredCopyEngine(dstAgent Agent, srcAgent Agent) (recommendedIdsMask uint32, err error) {
+	scratch := bridge.NewScratch()
+	recommendedIdsMaskC := bridge.Cell[uint32](scratch)
+	err = l.Raw().AmdMemoryGetPreferredCopyEngine(dstAgent, srcAgent, recommendedIdsMaskC)
+	recommendedIdsMask = *recommendedIdsMaskC
+	scratch.Free()
+	return recommendedIdsMask, err
+}
+
+// AmdPortableExportDmabufV2 calls hsa_amd_portable_export_dmabuf_v2.
+//
+//	hsa_status_t hsa_amd_portable_export_dmabuf_v2(const void *ptr, size_t size, int *dmabuf, uint64_t *offset, uint64_t flags)
+//
+// Export: hsa_amd_portable_export_dmabuf_v2. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) AmdPortableExportDmabufV2(ptr DevicePtr, size int, flags uint64) (dmabuf int, offset uint64, err error) {
+	if err := bridge.CheckRange[uint64]("hsa_amd_portable_export_dmabuf_v2: size", size); err != nil {
+		return dmabuf, offset, err
+	}
+	scratch := bridge.NewScratch()
+	dmabufC := bridge.Cell[int32](scratch)
+	offsetC := bridge.Out[uint64](scratch)
+	err = l.Raw().AmdPortableExportDmabufV2(ptr, uint64(size), dmabufC, offsetC, flags)
+	dmabuf = int(*dmabufC)
+	offset = *offsetC
+	scratch.Free()
+	return dmabuf, offset, err
+}
+
+// AmdAisFileWrite calls hsa_amd_ais_file_write.
+//
+//	hsa_status_t hsa_amd_ais_file_write(hsa_amd_ais_file_handle_t handle, void *devicePtr, uint64_t size, int64_t file_offset, uint64_t *size_copied, int32_t *status)
+//
+// Export: hsa_amd_ais_file_write. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) AmdAisFileWrite(handle AmdAisFileHandle, devicePtr DevicePtr, size uint64, fileOffset int64, sizeCopied *uint64, status *int32) error {
+	return l.Raw().AmdAisFileWrite(handle, devicePtr, size, fileOffset, sizeCopied, status)
+}
+
+// AmdAisFileRead calls hsa_amd_ais_file_read.
+//
+//	hsa_status_t hsa_amd_ais_file_read(hsa_amd_ais_file_handle_t handle, void *devicePtr, uint64_t size, int64_t file_offset, uint64_t *size_copied, int32_t *status)
+//
+// Export: hsa_amd_ais_file_read. Optional.
+//
+// It is declared only in version 7.
+func (l *Lib) AmdAisFileRead(handle AmdAisFileHandle, devicePtr DevicePtr, size uint64, fileOffset int64, sizeCopied *uint64, status *int32) error {
+	return l.Raw().AmdAisFileRead(handle, devicePtr, size, fileOffset, sizeCopied, status)
 }

@@ -2375,3 +2375,47 @@ func (r Raw) VenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize(file File,
 func (r Raw) VenAmdLoaderIterateExecutables(callback VenAmdLoaderIterateExecutablesCallback, data ffi.Ptr) error {
 	return r.call2(symVenAmdLoaderIterateExecutables, uintptr(callback), uintptr(data))
 }
+
+// AmdMemoryGetPreferredCopyEngine calls hsa_amd_memory_get_preferred_copy_engine.
+//
+//	hsa_status_t hsa_amd_memory_get_preferred_copy_engine(hsa_agent_t dst_agent, hsa_agent_t src_agent, uint32_t *recommended_ids_mask)
+//
+// Export: hsa_amd_memory_get_preferred_copy_engine. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) AmdMemoryGetPreferredCopyEngine(dstAgent Agent, srcAgent Agent, recommendedIdsMask *uint32) error {
+	return r.call3(symAmdMemoryGetPreferredCopyEngine, bridge.Word(dstAgent), bridge.Word(srcAgent), uintptr(unsafe.Pointer(recommendedIdsMask)))
+}
+
+// AmdPortableExportDmabufV2 calls hsa_amd_portable_export_dmabuf_v2.
+//
+//	hsa_status_t hsa_amd_portable_export_dmabuf_v2(const void *ptr, size_t size, int *dmabuf, uint64_t *offset, uint64_t flags)
+//
+// Export: hsa_amd_portable_export_dmabuf_v2. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) AmdPortableExportDmabufV2(ptr DevicePtr, size uint64, dmabuf *int32, offset *uint64, flags uint64) error {
+	return r.call5(symAmdPortableExportDmabufV2, uintptr(ptr), uintptr(size), uintptr(unsafe.Pointer(dmabuf)), uintptr(unsafe.Pointer(offset)), uintptr(flags))
+}
+
+// AmdAisFileWrite calls hsa_amd_ais_file_write.
+//
+//	hsa_status_t hsa_amd_ais_file_write(hsa_amd_ais_file_handle_t handle, void *devicePtr, uint64_t size, int64_t file_offset, uint64_t *size_copied, int32_t *status)
+//
+// Export: hsa_amd_ais_file_write. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) AmdAisFileWrite(handle AmdAisFileHandle, devicePtr DevicePtr, size uint64, fileOffset int64, sizeCopied *uint64, status *int32) error {
+	return r.call6(symAmdAisFileWrite, bridge.Word(handle), uintptr(devicePtr), uintptr(size), uintptr(fileOffset), uintptr(unsafe.Pointer(sizeCopied)), uintptr(unsafe.Pointer(status)))
+}
+
+// AmdAisFileRead calls hsa_amd_ais_file_read.
+//
+//	hsa_status_t hsa_amd_ais_file_read(hsa_amd_ais_file_handle_t handle, void *devicePtr, uint64_t size, int64_t file_offset, uint64_t *size_copied, int32_t *status)
+//
+// Export: hsa_amd_ais_file_read. Optional.
+//
+// It is declared only in version 7.
+func (r Raw) AmdAisFileRead(handle AmdAisFileHandle, devicePtr DevicePtr, size uint64, fileOffset int64, sizeCopied *uint64, status *int32) error {
+	return r.call6(symAmdAisFileRead, bridge.Word(handle), uintptr(devicePtr), uintptr(size), uintptr(fileOffset), uintptr(unsafe.Pointer(sizeCopied)), uintptr(unsafe.Pointer(status)))
+}

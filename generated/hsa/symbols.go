@@ -12,11 +12,23 @@ var spec = bridge.Spec{
 	Targets: []string{"linux/amd64", "linux/arm64"},
 	Linux:   []string{"libhsa-runtime64.so.1"},
 	Folders: []string{
-		"$ROCM_PATH/lib",
+		"@program",
 		"$HIP_PATH/lib",
+		"$HIP_PATH/bin",
+		"$ROCM_PATH/lib",
+		"$ROCM_PATH/bin",
+		"$VIRTUAL_ENV/lib/python*/site-packages/_rocm_sdk_*/lib",
+		"$VIRTUAL_ENV/Lib/site-packages/_rocm_sdk_*/bin",
 		"$CONDA_PREFIX/lib",
+		"$CONDA_PREFIX/lib/python*/site-packages/_rocm_sdk_*/lib",
+		"$CONDA_PREFIX/Lib/site-packages/_rocm_sdk_*/bin",
 		"/opt/rocm/lib",
+		"/opt/rocm/core/lib",
+		"/opt/rocm/core-*/lib",
 		"/opt/rocm-*/lib",
+		"@system",
+		"$ProgramFiles/AMD/ROCm/*/bin",
+		"$PATH/../lib/python*/*-packages/_rocm_sdk_*/lib",
 	},
 	Status: bridge.StatusSpec{
 		Of:       statusOf,
@@ -289,6 +301,10 @@ const (
 	symVenAmdLoaderLoadedCodeObjectGetInfo
 	symVenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize
 	symVenAmdLoaderIterateExecutables
+	symAmdMemoryGetPreferredCopyEngine
+	symAmdPortableExportDmabufV2
+	symAmdAisFileWrite
+	symAmdAisFileRead
 )
 
 var symbols = []bridge.Symbol{
@@ -555,4 +571,8 @@ var symbols = []bridge.Symbol{
 	{Name: "hsa_ven_amd_loader_loaded_code_object_get_info"},
 	{Name: "hsa_ven_amd_loader_code_object_reader_create_from_file_with_offset_size"},
 	{Name: "hsa_ven_amd_loader_iterate_executables"},
+	{Name: "hsa_amd_memory_get_preferred_copy_engine"},
+	{Name: "hsa_amd_portable_export_dmabuf_v2"},
+	{Name: "hsa_amd_ais_file_write"},
+	{Name: "hsa_amd_ais_file_read"},
 }

@@ -5,6 +5,7 @@ package hsa
 import (
 	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/ffi/bridge"
+	"unsafe"
 )
 
 // AmdIpcSignal is hsa_amd_ipc_signal_t.
@@ -48,6 +49,9 @@ type DevicePtr = ffi.DevicePtr
 
 // BrigModule is a handle: BrigModule_t.
 type BrigModule uintptr
+
+// Handle is hsa_handle_t.
+type Handle int32
 
 // Dim3 is hsa_dim3_t.
 type Dim3 struct {
@@ -540,6 +544,7 @@ type AmdPointerInfo struct {
 	UserData         ffi.Ptr
 	AgentOwner       Agent
 	GlobalFlags      uint32
+	Registered       bool
 }
 
 // AmdIpcMemory is hsa_amd_ipc_memory_t.
@@ -684,4 +689,45 @@ type VenAmdLoader103Pfn struct {
 	HsaVenAmdLoaderLoadedCodeObjectGetInfo                      VenAmdLoader103PfnHsaVenAmdLoaderLoadedCodeObjectGetInfoFunc
 	HsaVenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSize VenAmdLoader103PfnHsaVenAmdLoaderCodeObjectReaderCreateFromFileWithOffsetSizeFunc
 	HsaVenAmdLoaderIterateExecutables                           VenAmdLoader103PfnHsaVenAmdLoaderIterateExecutablesFunc
+}
+
+// AmdAieErtStartKernelDataV7 is hsa_amd_aie_ert_start_kernel_data_tV7.
+//
+// It is the form that hsa_amd_aie_ert_start_kernel_data_t has in version 7.
+type AmdAieErtStartKernelDataV7 struct {
+	PdiAddr unsafe.Pointer
+}
+
+// Data returns the first n elements of the flexible array data, which must follow r in memory.
+func (r *AmdAieErtStartKernelDataV7) Data(n int) []uint32 {
+	return bridge.Elements[uint32](r, 8, n)
+}
+
+// AmdClockCounters is hsa_amd_clock_counters_t.
+type AmdClockCounters struct {
+	GpuClockCounter      uint64
+	CpuClockCounter      uint64
+	SystemClockCounter   uint64
+	SystemClockFrequency uint64
+}
+
+// AmdAisFileHandle is hsa_amd_ais_file_handle_t.
+type AmdAisFileHandle struct {
+	_      [0]uint64
+	bytes0 [8]byte
+}
+
+// Handle points to the union's member handle.
+func (r *AmdAisFileHandle) Handle() *ffi.Ptr {
+	return bridge.Member[ffi.Ptr](r, 0)
+}
+
+// Fd points to the union's member fd.
+func (r *AmdAisFileHandle) Fd() *int32 {
+	return bridge.Member[int32](r, 0)
+}
+
+// Pad points to the union's member pad.
+func (r *AmdAisFileHandle) Pad() *[8]uint8 {
+	return bridge.Member[[8]uint8](r, 0)
 }

@@ -2,7 +2,7 @@
 
 // Package nvrtc binds NVRTC, NVIDIA's run-time compiler, which it loads at run time.
 //
-// Start with [Load] or [Default]. Of its 26 functions, all are methods of [Raw], with C's arguments, and 26 are
+// Start with [Load] or [Default]. Of its 28 functions, all are methods of [Raw], with C's arguments, and 28 are
 // methods of [Lib] too, in Go's style.
 //
 // The variable SYMGEN_NVRTC_PATH, or the option ffi.WithPath, says where the library is.

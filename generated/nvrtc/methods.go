@@ -403,6 +403,8 @@ func (l *Lib) SetFlowCallback(prog Program, callback func(arg2 ffi.Ptr) int32) (
 //	nvrtcResult nvrtcGetTileIRSize(nvrtcProgram prog, size_t *TileIRSizeRet)
 //
 // Export: nvrtcGetTileIRSize. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GetTileIRSize(prog Program) (tileIRSizeRet int, err error) {
 	scratch := bridge.NewScratch()
 	tileIRSizeRetC := bridge.Cell[uint64](scratch)
@@ -417,6 +419,8 @@ func (l *Lib) GetTileIRSize(prog Program) (tileIRSizeRet int, err error) {
 //	nvrtcResult nvrtcGetTileIR(nvrtcProgram prog, char *TileIR)
 //
 // Export: nvrtcGetTileIR. Optional.
+//
+// It is declared only in version 13.
 func (l *Lib) GetTileIR(prog Program) (tileIR []byte, err error) {
 	scratch := bridge.NewScratch()
 	tileIRLen := bridge.Out[uint64](scratch)
@@ -429,4 +433,45 @@ func (l *Lib) GetTileIR(prog Program) (tileIR []byte, err error) {
 	tileIR = tileIRC
 	scratch.Free()
 	return tileIR, err
+}
+
+// GetNVVMSize calls nvrtcGetNVVMSize.
+//
+//	nvrtcResult nvrtcGetNVVMSize(nvrtcProgram prog, size_t *nvvmSizeRet)
+//
+// Export: nvrtcGetNVVMSize. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) GetNVVMSize(prog Program) (nvvmSizeRet int, err error) {
+	scratch := bridge.NewScratch()
+	nvvmSizeRetC := bridge.Cell[uint64](scratch)
+	err = l.Raw().GetNVVMSize(prog, nvvmSizeRetC)
+	nvvmSizeRet, err = bridge.Int("nvrtcGetNVVMSize: nvvmSizeRet", *nvvmSizeRetC, err)
+	scratch.Free()
+	return nvvmSizeRet, err
+}
+
+// GetNVVM calls nvrtcGetNVVM.
+//
+//	nvrtcResult nvrtcGetNVVM(nvrtcProgram prog, char *nvvm)
+//
+// Export: nvrtcGetNVVM. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (l *Lib) GetNVVM(prog Program) (nvvm []byte, err error) {
+	scratch := bridge.NewScratch()
+	nvvmLen := bridge.Out[uint64](scratch)
+	var nvvmC []byte
+	err = l.Raw().GetNVVMSize(prog, nvvmLen)
+	if err == nil && *nvvmLen > 0 {
+		nvvmC = bridge.Buffer[byte](*nvvmLen)
+		err = l.Raw().GetNVVM(prog, bridge.First(nvvmC))
+	}
+	nvvm = nvvmC
+	scratch.Free()
+	return nvvm, err
 }

@@ -229,6 +229,8 @@ func (r Raw) SetFlowCallback(prog Program, callback SetFlowCallbackCallback, pay
 //	nvrtcResult nvrtcGetTileIRSize(nvrtcProgram prog, size_t *TileIRSizeRet)
 //
 // Export: nvrtcGetTileIRSize. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GetTileIRSize(prog Program, tileIRSizeRet *uint64) error {
 	return r.call2(symGetTileIRSize, uintptr(prog), uintptr(unsafe.Pointer(tileIRSizeRet)))
 }
@@ -238,6 +240,34 @@ func (r Raw) GetTileIRSize(prog Program, tileIRSizeRet *uint64) error {
 //	nvrtcResult nvrtcGetTileIR(nvrtcProgram prog, char *TileIR)
 //
 // Export: nvrtcGetTileIR. Optional.
+//
+// It is declared only in version 13.
 func (r Raw) GetTileIR(prog Program, tileIR *byte) error {
 	return r.call2(symGetTileIR, uintptr(prog), uintptr(unsafe.Pointer(tileIR)))
+}
+
+// GetNVVMSize calls nvrtcGetNVVMSize.
+//
+//	nvrtcResult nvrtcGetNVVMSize(nvrtcProgram prog, size_t *nvvmSizeRet)
+//
+// Export: nvrtcGetNVVMSize. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) GetNVVMSize(prog Program, nvvmSizeRet *uint64) error {
+	return r.call2(symGetNVVMSize, uintptr(prog), uintptr(unsafe.Pointer(nvvmSizeRet)))
+}
+
+// GetNVVM calls nvrtcGetNVVM.
+//
+//	nvrtcResult nvrtcGetNVVM(nvrtcProgram prog, char *nvvm)
+//
+// Export: nvrtcGetNVVM. Optional.
+//
+// It is declared only in version 12.
+//
+// Deprecated: the C library has deprecated it.
+func (r Raw) GetNVVM(prog Program, nvvm *byte) error {
+	return r.call2(symGetNVVM, uintptr(prog), uintptr(unsafe.Pointer(nvvm)))
 }

@@ -13,8 +13,8 @@ var spec = bridge.Spec{
 	Enter:   enter3Word,
 	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
-	Linux:   []string{"libnvrtc.so.13"},
-	Windows: []string{"nvrtc64_130_0.dll"},
+	Linux:   []string{"libnvrtc.so.{13,12}"},
+	Windows: []string{"nvrtc64_{13,12}0_0.dll"},
 	Folders: []string{
 		"@program",
 		"$CUDA_HOME/lib64",
@@ -44,7 +44,7 @@ var spec = bridge.Spec{
 	},
 	Version: bridge.VersionSpec{
 		Function:    "nvrtcVersion",
-		Oldest:      ffi.Version{Major: 13, Minor: 0},
+		Oldest:      ffi.Version{Major: 12, Minor: 0},
 		NewestMajor: 13,
 	},
 	Status: bridge.StatusSpec{
@@ -81,6 +81,8 @@ const (
 	symSetFlowCallback
 	symGetTileIRSize
 	symGetTileIR
+	symGetNVVMSize
+	symGetNVVM
 )
 
 var symbols = []bridge.Symbol{
@@ -110,4 +112,6 @@ var symbols = []bridge.Symbol{
 	{Name: "nvrtcSetFlowCallback"},
 	{Name: "nvrtcGetTileIRSize"},
 	{Name: "nvrtcGetTileIR"},
+	{Name: "nvrtcGetNVVMSize"},
+	{Name: "nvrtcGetNVVM"},
 }

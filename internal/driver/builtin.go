@@ -22,6 +22,8 @@ type builtin struct {
 	name     string
 	manifest func() *model.Manifest
 	snapshot func() *model.Snapshot
+	// others has the snapshots of its other major versions.
+	others func() map[int]*model.Snapshot
 }
 
 const (
@@ -56,7 +58,9 @@ var builtins = sync.OnceValue(func() []*builtin {
 	var all []*builtin
 	for _, file := range snapshots {
 		name := path.Dir(file)
-		all = append(all, &builtin{name, readEmbedded(name+"/"+manifestName, parseBuiltin), readEmbedded(file, model.ReadSnapshot)})
+		lib := &builtin{name: name, manifest: readEmbedded(name+"/"+manifestName, parseBuiltin), snapshot: readEmbedded(file, model.ReadSnapshot)}
+		lib.others = sync.OnceValue(lib.readOthers)
+		all = append(all, lib)
 	}
 	return all
 })
@@ -99,7 +103,10 @@ func (lib *builtin) takes(name string) bool {
 	return prefixed || model.Matches(name, lib.manifest().Header.Keep...)
 }
 
-func (lib *builtin) declares(name string) bool { return lib.snapshot().APIs[0].Declares(name) }
+func (lib *builtin) declares(name string) bool {
+	declares := func(s *model.Snapshot) bool { return s.APIs[0].Declares(name) }
+	return declares(lib.snapshot()) || slices.ContainsFunc(slices.Collect(maps.Values(lib.others())), declares)
+}
 
 func (lib *builtin) extras() []bind.Extra {
 	files, _ := fs.Glob(tables.FS, lib.name+"/*"+extraSuffix)

@@ -37,6 +37,10 @@ func (p *Project) Load() (*bind.Input, model.Diagnostics) {
 	if diags = append(ofAPI, diags...); snapshot == nil {
 		return nil, diags
 	}
+	snapshot, m, ofMajors := p.withMajors(snapshot)
+	if diags = append(diags, ofMajors...); snapshot == nil {
+		return nil, diags
+	}
 	input := &bind.Input{Manifest: m, Snapshot: snapshot}
 	if m.Table != "" {
 		if len(p.entries()) == 0 {

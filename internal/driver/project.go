@@ -76,6 +76,10 @@ func readManifest(path string) (*model.Manifest, model.Diagnostics) {
 	for _, path := range []*string{&m.Output, &m.Table, &m.Snapshot, &m.Pairs} {
 		*path = relativeTo(dir, *path)
 	}
+	for major, settings := range m.Majors {
+		settings.Snapshot = relativeTo(dir, settings.Snapshot)
+		m.Majors[major] = settings
+	}
 	for i, name := range m.Use {
 		if _, shared := sharedFile(name); !shared {
 			m.Use[i] = relativeTo(dir, name)

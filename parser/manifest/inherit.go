@@ -52,9 +52,11 @@ func Inherit(m, base *model.Manifest) *model.Manifest {
 	fill(m, "version.function", &c.Version.Function, base.Version.Function)
 	fill(m, "version.oldest", &c.Version.Oldest, base.Version.Oldest)
 	fill(m, "version.newest_major", &c.Version.NewestMajor, base.Version.NewestMajor)
+	fill(m, "version.major", &c.Version.Major, base.Version.Major)
 	fillList(&c.Version.Plain, base.Version.Plain)
 	fillList(&c.Version.Codes, base.Version.Codes)
 
+	c.Majors = merge(m.Majors, base.Majors)
 	c.Names = merge(m.Names, base.Names)
 	c.Types = merge(m.Types, base.Types)
 	c.Fields = merge(m.Fields, base.Fields)
@@ -82,7 +84,7 @@ func fillList[T any](own *[]T, base []T) {
 	}
 }
 
-func merge[T any](own, base map[string]T) map[string]T {
+func merge[K comparable, T any](own, base map[K]T) map[K]T {
 	if len(base) == 0 {
 		return maps.Clone(own)
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -79,6 +80,7 @@ func readManifest(v value, m *model.Manifest) {
 		"load":    func(v value) { readLoad(v, &m.Load) },
 		"status":  func(v value) { readStatus(v, &m.Status) },
 		"version": func(v value) { readVersion(v, &m.Version) },
+		"majors":  func(v value) { m.Majors = readMajors(v) },
 
 		"names": texts(&m.Names, declName, goName),
 		"types": texts(&m.Types, cType, oneOf("meaning",
@@ -150,6 +152,7 @@ func readVersion(v value, s *model.VersionSettings) {
 		"function":     text(&s.Function, identifier),
 		"oldest":       text(&s.Oldest, version),
 		"newest_major": number(&s.NewestMajor, 0),
+		"major":        number(&s.Major, 0),
 		"plain":        list(&s.Plain, identifier),
 		"codes": func(v value) {
 			s.Codes = make([]model.VersionCode, len(v.children))
@@ -163,6 +166,25 @@ func readVersion(v value, s *model.VersionSettings) {
 			}
 		},
 	})
+}
+
+func readMajors(v value) map[int]model.MajorSettings {
+	majors := map[int]model.MajorSettings{}
+	for _, entry := range v.entries() {
+		major, err := strconv.Atoi(entry.key)
+		if err != nil || major < 0 || strconv.Itoa(major) != entry.key {
+			entry.errorf("the key must be the number of a major version, as in [majors.7]")
+			continue
+		}
+		var s model.MajorSettings
+		entry.read(keys{
+			"snapshot": text(&s.Snapshot, line),
+			"split":    list(&s.Split, namePattern),
+			"ignore":   list(&s.Ignore, namePattern),
+		}, "snapshot")
+		majors[major] = s
+	}
+	return majors
 }
 
 func readRetired(v value) (c model.RetiredConst) {

@@ -263,3 +263,9 @@ SYMGEN_OPTIONAL(hsa_status_t, hsa_ven_amd_loader_executable_iterate_loaded_code_
 SYMGEN_OPTIONAL(hsa_status_t, hsa_ven_amd_loader_loaded_code_object_get_info, (hsa_loaded_code_object_t loaded_code_object, hsa_ven_amd_loader_loaded_code_object_info_t attribute, void *value))
 SYMGEN_OPTIONAL(hsa_status_t, hsa_ven_amd_loader_code_object_reader_create_from_file_with_offset_size, (hsa_file_t file, size_t offset, size_t size, hsa_code_object_reader_t *code_object_reader))
 SYMGEN_OPTIONAL(hsa_status_t, hsa_ven_amd_loader_iterate_executables, (hsa_status_t (*callback)(hsa_executable_t executable, void *data), void *data))
+
+// From ROCm 7.
+SYMGEN_OPTIONAL(hsa_status_t, hsa_amd_memory_get_preferred_copy_engine, (hsa_agent_t dst_agent, hsa_agent_t src_agent, uint32_t *recommended_ids_mask))
+SYMGEN_OPTIONAL(hsa_status_t, hsa_amd_portable_export_dmabuf_v2, (const void *ptr, size_t size, int *dmabuf, uint64_t *offset, uint64_t flags))
+SYMGEN_OPTIONAL(hsa_status_t, hsa_amd_ais_file_write, (hsa_amd_ais_file_handle_t handle, void *devicePtr, uint64_t size, int64_t file_offset, uint64_t *size_copied, int32_t *status))
+SYMGEN_OPTIONAL(hsa_status_t, hsa_amd_ais_file_read, (hsa_amd_ais_file_handle_t handle, void *devicePtr, uint64_t size, int64_t file_offset, uint64_t *size_copied, int32_t *status))

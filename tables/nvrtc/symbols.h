@@ -26,3 +26,7 @@ SYMGEN_OPTIONAL(nvrtcResult, nvrtcGetPCHHeapSizeRequired, (nvrtcProgram prog, si
 SYMGEN_OPTIONAL(nvrtcResult, nvrtcSetFlowCallback, (nvrtcProgram prog, int (*callback)(void *, void *), void *payload))
 SYMGEN_OPTIONAL(nvrtcResult, nvrtcGetTileIRSize, (nvrtcProgram prog, size_t *TileIRSizeRet))
 SYMGEN_OPTIONAL(nvrtcResult, nvrtcGetTileIR, (nvrtcProgram prog, char *TileIR))
+
+// Only in CUDA 12.
+SYMGEN_OPTIONAL(nvrtcResult, nvrtcGetNVVMSize, (nvrtcProgram prog, size_t *nvvmSizeRet))
+SYMGEN_OPTIONAL(nvrtcResult, nvrtcGetNVVM, (nvrtcProgram prog, char *nvvm))

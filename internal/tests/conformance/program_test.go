@@ -34,9 +34,11 @@ func writeOverlay(t *testing.T, dir string, sources map[string][]byte) {
 
 // program is the source of a main package that gives the probe its packages.
 type program struct {
-	root              string
-	listed            map[string]bool
-	imports, packages strings.Builder
+	root   string
+	listed map[string]bool
+	// subjects has one for each package, and names what all subjects of that package need of it.
+	subjects []*subject
+	names    map[string]map[string]string
 }
 
 func (p *program) importOf(s *subject) string {
@@ -44,23 +46,30 @@ func (p *program) importOf(s *subject) string {
 }
 
 func (p *program) add(s *subject, names map[string]string) {
-	name := s.Plan.Package
-	if p.listed[name] {
-		return
+	if p.names == nil {
+		p.names = map[string]map[string]string{}
 	}
-	p.listed[name] = true
-	fmt.Fprintf(&p.imports, "import %s\n", p.importOf(s))
-	fmt.Fprintf(&p.packages, "{Name: %[1]q, Load: %[1]s.Load, Names: []probe.Name{\n", name)
-	for _, key := range slices.Sorted(maps.Keys(names)) {
-		fmt.Fprintf(&p.packages, "\t{%q, %s},\n", key, fmt.Sprintf(names[key], name))
+	if !p.listed[s.Plan.Package] {
+		p.listed[s.Plan.Package] = true
+		p.subjects, p.names[s.Plan.Package] = append(p.subjects, s), map[string]string{}
 	}
-	if p.packages.WriteString("},"); s.scenario != nil {
-		fmt.Fprintf(&p.packages, " Scenario: %sScenario,", name)
-	}
-	p.packages.WriteString("},\n")
+	maps.Copy(p.names[s.Plan.Package], names)
 }
 
 func (p *program) source() []byte {
+	var imports, packages strings.Builder
+	for _, s := range p.subjects {
+		name := s.Plan.Package
+		fmt.Fprintf(&imports, "import %s\n", p.importOf(s))
+		fmt.Fprintf(&packages, "{Name: %[1]q, Load: %[1]s.Load, Names: []probe.Name{\n", name)
+		for _, key := range slices.Sorted(maps.Keys(p.names[name])) {
+			fmt.Fprintf(&packages, "\t{%q, %s},\n", key, fmt.Sprintf(p.names[name][key], name))
+		}
+		if packages.WriteString("},"); s.scenario != nil {
+			fmt.Fprintf(&packages, " Scenario: %sScenario,", name)
+		}
+		packages.WriteString("},\n")
+	}
 	const text = "package main\n\nimport %q\n%s\nvar packages = []probe.Package{\n%s}\n\nfunc main() { probe.Main(packages...) }\n"
-	return fmt.Appendf(nil, text, module+"/internal/tests/conformance/probe", &p.imports, &p.packages)
+	return fmt.Appendf(nil, text, module+"/internal/tests/conformance/probe", &imports, &packages)
 }

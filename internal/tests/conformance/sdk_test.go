@@ -9,9 +9,23 @@ import (
 	"github.com/symgen/symgen/internal/tests/support/clib"
 )
 
+// The headers of the packages of one version, and those of the major versions of CUDA and ROCm.
+var (
+	headerFolders  = map[string][]string{"cuda": {clib.CUDAHeaders}, "nccl": {clib.NCCLHeaders, clib.CUDAHeaders}, "mpi": {clib.MPIHeaders}}
+	versionFolders = map[int]string{6: clib.ROCmHeaders, 7: clib.ROCm7Headers, 12: clib.CUDA12Headers, 13: clib.CUDAHeaders}
+)
+
 // chooseHeader has the callee compiled against the vendor's headers.
 func chooseHeader(t *testing.T, s *subject) {
-	for _, folder := range []string{clib.CUDAHeaders, clib.NCCLHeaders, clib.ROCmHeaders, clib.MPIHeaders} {
+	folders := headerFolders[s.Plan.Package]
+	if s.Version != nil {
+		folders = []string{versionFolders[s.Version.Major]}
+	}
+	if why := clib.WhyMissing(t, folders[0]); why != "" {
+		t.Logf("%s%s is checked against its snapshot alone: %s", s.Plan.Package, s.hint, why)
+		return
+	}
+	for _, folder := range folders {
 		s.flags = append(s.flags, "-isystem", clib.SDK(t, folder))
 	}
 	// nccl.h reaches this header of another package through cuda_fp16.h, but C needs nothing in it.

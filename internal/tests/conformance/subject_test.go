@@ -1,8 +1,11 @@
 package conformance
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/symgen/symgen/internal/driver"
@@ -61,7 +64,7 @@ func writeFile(t *testing.T, data []byte, path ...string) {
 
 // checkedIn plans the package of a built-in library again, from the folder with its manifest, snapshot and table.
 func checkedIn(t *testing.T, dir string) *subject {
-	return subjectOf(must(must(driver.Open(dir, driver.Options{}))(t).Build())(t))
+	return subjectOf(must(must(driver.Open(dir, driver.Options{}))(t).Build())(t)).inEachVersion(t)[0]
 }
 
 // generate writes the package of a manifest's header into the work folder.
@@ -78,6 +81,24 @@ func generate(t *testing.T, work string, m *model.Manifest) *subject {
 
 func subjectOf(pkg *driver.Package) *subject {
 	return &subject{Input: callee.Input{Manifest: pkg.Input.Manifest, Entries: pkg.Input.Entries, Plan: pkg.Plan}, dir: pkg.Dir, seed: *seed}
+}
+
+// inEachVersion returns the subject once for each major version that its package supports.
+func (s *subject) inEachVersion(t *testing.T) (subjects []*subject) {
+	if len(s.Manifest.Majors) == 0 {
+		return []*subject{s}
+	}
+	files := map[int]string{s.Manifest.Version.Major: s.Manifest.Snapshot}
+	for major, settings := range s.Manifest.Majors {
+		files[major] = settings.Snapshot
+	}
+	for _, major := range slices.Sorted(maps.Keys(files)) {
+		one := *s
+		one.Version = &callee.Version{Major: major, Snapshot: must(model.ReadSnapshot(files[major], readFile(t, files[major])))(t)}
+		one.hint += fmt.Sprintf(" in version %d", major)
+		subjects = append(subjects, &one)
+	}
+	return subjects
 }
 
 // workFolder returns a new folder inside the module, where generated code builds with no go.mod of its own.

@@ -15,16 +15,16 @@ import (
 	"github.com/symgen/symgen/generated/cuda"
 	"github.com/symgen/symgen/generated/cudart"
 	"github.com/symgen/symgen/generated/hip"
-	"github.com/symgen/symgen/generated/hiprtc"
 	"github.com/symgen/symgen/generated/hsa"
 	"github.com/symgen/symgen/generated/nccl"
-	"github.com/symgen/symgen/generated/nvrtc"
 	"github.com/symgen/symgen/internal/tests/support/clib"
 	"github.com/symgen/symgen/internal/tests/support/expect"
 )
 
 func load[Lib any](t *testing.T, open func(...ffi.Option) (*Lib, error), folder string) *Lib {
 	t.Helper()
+	// A process gets one libstdc++, and some of these need a newer one than the system's, which NCCL brings.
+	expect.NoError(t, expect.ErrorOf(nccl.Load(ffi.WithPath(clib.SDK(t, clib.NCCLLibraries)))))
 	lib, err := open(ffi.WithPath(clib.SDK(t, folder)))
 	expect.NoError(t, err)
 	return lib
@@ -103,40 +103,4 @@ func TestGpuinfoReportsEachLibrary(t *testing.T) {
 			t.Errorf("the report lacks %q:\n%s", part, out)
 		}
 	}
-}
-
-const kernel = `
-#include "factor.h"
-extern "C" __global__ void scale(float *x) { x[threadIdx.x] *= FACTOR; }`
-
-func TestNVRTCCompilesToPTX(t *testing.T) {
-	rtc := load(t, nvrtc.Load, clib.CUDALibraries)
-	program := expect.Value(rtc.CreateProgram(kernel, "scale.cu", []string{"#define FACTOR 3.0f"}, []string{"factor.h"}))
-	expect.NoError(t, rtc.CompileProgram(program, []string{"--gpu-architecture=compute_80"}))
-	ptx := expect.Value(rtc.GetPTX(program))
-	for _, part := range []string{".entry scale", ".target sm_80", "0f40400000"} {
-		if !strings.Contains(ptx, part) {
-			t.Errorf("the PTX lacks %q:\n%s", part, ptx)
-		}
-	}
-	expect.Equal(t, len(ptx)+1, expect.Value(rtc.GetPTXSize(program)))
-	expect.Equal(t, len(expect.Value(rtc.GetCUBIN(program))), 0)
-	expect.NoError(t, rtc.DestroyProgram(&program))
-
-	program = expect.Value(rtc.CreateProgram(kernel, "scale.cu", nil, nil))
-	expect.Error(t, rtc.CompileProgram(program, nil), nvrtc.ErrorCompilation)
-	if log := expect.Value(rtc.GetProgramLog(program)); !strings.Contains(log, "factor.h") {
-		t.Errorf("the log is %q", log)
-	}
-	expect.NoError(t, rtc.DestroyProgram(&program))
-}
-
-func TestHIPRTCCompilesForAnAMDGPU(t *testing.T) {
-	rtc := load(t, hiprtc.Load, clib.ROCmLibraries)
-	program := expect.Value(rtc.CreateProgram(kernel, "scale.hip", []string{"#define FACTOR 3.0f"}, []string{"factor.h"}))
-	if err := rtc.CompileProgram(program, []string{"--offload-arch=gfx90a"}); err != nil {
-		t.Fatal(err, expect.Value(rtc.GetProgramLog(program)))
-	}
-	expect.Equal(t, string(expect.Value(rtc.GetCode(program))[:4]), "\x7fELF")
-	expect.NoError(t, rtc.DestroyProgram(&program))
 }

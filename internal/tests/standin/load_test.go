@@ -69,10 +69,10 @@ func TestVersionIsCheckedBeforeSymbols(t *testing.T) {
 func TestOtherMajorVersionsAreRefused(t *testing.T) {
 	_, err := cuda.Load(ffi.WithPath(withFlags(cudaDouble, "-DVERSION=11080").Build(t)))
 	expect.Error(t, err, ffi.ErrVersion, "is 11.8, and 12.0 or newer is needed")
-	_, err = cudart.Load(ffi.WithPath(runtimeDouble("cudart", "cuda", "12090").Build(t)))
-	expect.Error(t, err, ffi.ErrVersion, "is 12.9,")
-	_, err = hip.Load(ffi.WithPath(runtimeDouble("hip", "hip", "70051831").Build(t)))
-	expect.Error(t, err, ffi.ErrVersion, "is 7.0.51831,")
+	_, err = cudart.Load(ffi.WithPath(runtimeDouble("cudart", "cuda", "11080").Build(t)))
+	expect.Error(t, err, ffi.ErrVersion, "is 11.8, and 12.0 to 13.x is needed")
+	_, err = hip.Load(ffi.WithPath(runtimeDouble("hip", "hip", "80051831").Build(t)))
+	expect.Error(t, err, ffi.ErrVersion, "is 8.0.51831, and 6.0 to 7.x is needed")
 }
 
 func TestSearchGoesOnPastAnUnfitLibrary(t *testing.T) {

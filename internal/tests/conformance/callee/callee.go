@@ -31,6 +31,8 @@ type Input struct {
 	Header string
 	// Idle is C text. Outside the probe's own calls, a function f calls its idle_f, if it has one.
 	Idle string
+	// Version is nil for a package of one snapshot.
+	Version *Version
 }
 
 // Output is the two halves of a test.
@@ -51,9 +53,12 @@ var CompilerFlags = []string{
 
 type writer struct {
 	Input
-	api    *model.API
-	script *probe.Script
-	names  map[string]string
+	api *model.API
+	// merged is the API of all versions, and ignored marks the constants that Go lacks this version's value of.
+	merged  *model.API
+	ignored map[string]bool
+	script  *probe.Script
+	names   map[string]string
 	// code holds the definitions, and routines the bodies of those that the probe runs by number.
 	code     strings.Builder
 	routines []string
@@ -68,9 +73,12 @@ type writer struct {
 // Write returns the test of a package. It fails if the plan leaves out something of the model without listing it.
 func Write(in Input) (Output, error) {
 	w := &writer{
-		Input: in, api: in.Decls.API, names: map[string]string{}, records: map[string]int{},
+		Input: in, api: in.Decls.API, names: map[string]string{}, records: map[string]int{}, ignored: map[string]bool{},
 		exports: map[string]*model.Func{}, branches: map[string][]string{},
 		script: &probe.Script{Package: in.Plan.Package, Members: map[string][]probe.Member{}},
+	}
+	if in.Version != nil {
+		w.narrow()
 	}
 	if in.Header == "" {
 		w.Header = Declarations(w.api)
@@ -121,7 +129,7 @@ func (w *writer) needValue(name string) { w.names[name] = "%s." + name }
 
 // missing notes that the plan has nothing for a declaration, which is a fault unless it gives the reason.
 func (w *writer) missing(name string) {
-	if !slices.ContainsFunc(w.Plan.Unbound, func(o bind.Omission) bool { return o.Name == name }) {
+	if !w.ignored[name] && !slices.ContainsFunc(w.Plan.Unbound, func(o bind.Omission) bool { return o.Name == name }) {
 		w.failf("%s is neither bound nor listed as unbound", name)
 	}
 }
@@ -130,7 +138,7 @@ func (w *writer) hasIdle(export string) bool {
 	return strings.Contains(w.Idle, "idle_"+export+"(")
 }
 
-// versionFunction returns an idle function that tells the loader the oldest version that it takes.
+// versionFunction returns an idle function that tells the loader the oldest version that it takes, of the major one if any.
 func (w *writer) versionFunction() string {
 	settings := w.Manifest.Version
 	if settings.Function == "" {
@@ -138,6 +146,9 @@ func (w *writer) versionFunction() string {
 	}
 	var major, minor, patch int64
 	_, _ = fmt.Sscanf(settings.Oldest, "%d.%d.%d", &major, &minor, &patch) // The last parts are optional.
+	if w.Version != nil && int64(w.Version.Major) != major {
+		major, minor, patch = int64(w.Version.Major), 0, 0
+	}
 	head := "\nstatic int idle_" + w.api.Renamed(settings.Function)
 	if len(settings.Codes) == 0 {
 		return fmt.Sprintf("%s(int *major, int *minor) { *major = %d; *minor = %d; return 0; }", head, major, minor)

@@ -27,7 +27,7 @@ func (w *writer) visit(x string, t *model.Type) string {
 	case scalar.Class == model.ClassExotic:
 		return "CONF_BYTES(" + x + ")"
 	default:
-		return "CONF_SCALAR(" + x + ")"
+		return "CONF_SCALAR(" + w.asInGo(x, t) + ")"
 	}
 }
 
@@ -105,7 +105,7 @@ func (w *writer) writeRecords() {
 func (w *writer) writeRecord(n int, record *model.Record, s *bind.Struct) {
 	name := fmt.Sprint("conf_record", n)
 	scratch := fmt.Sprintf("(*(conf_loose%d *)conf.scratch)", n)
-	layout := fmt.Sprintf("conf_tell(sizeof(%[1]s)); conf_tell(_Alignof(%[1]s));", name)
+	layout := fmt.Sprintf("conf_tell(%s); conf_tell(_Alignof(%s));", w.goSize(name, recordType(record.Name)), name)
 	// A typedef can change the alignment of a record with no tag, which then has no other name.
 	if def := w.api.Typedef(strings.TrimSuffix(record.Name, ".")); def != nil && def.Align != 0 && def.Name != record.Name {
 		layout = fmt.Sprintf("conf_tell(sizeof(%s)); conf_tell(%d);", name, record.Align)
@@ -113,8 +113,9 @@ func (w *writer) writeRecord(n int, record *model.Record, s *bind.Struct) {
 	w.printf("static void conf_visit%[1]d(conf_loose%[1]d *v) {", n)
 	for _, f := range w.members(record) {
 		m, ok := memberOf(s, f.Name)
-		if !ok {
-			if !reserved.MatchString(f.Name) {
+		// Reserved space differs from one version to the next.
+		if !ok || m.Name == "_" && w.Version != nil {
+			if !reserved.MatchString(f.Name) && !w.isFurtherView(record, f.Name) {
 				w.failf("%s has no member for %s", s.Name, f.Name)
 			}
 			continue
@@ -129,7 +130,7 @@ func (w *writer) writeRecord(n int, record *model.Record, s *bind.Struct) {
 			if m.Field < 0 && m.Access == bind.BySlice {
 				sized += "[0]"
 			}
-			layout += fmt.Sprintf("\nconf_tell(offsetof(%s, %s)); conf_tell(sizeof %s.%s);", name, f.Name, scratch, sized)
+			layout += fmt.Sprintf("\nconf_tell(offsetof(%s, %s)); conf_tell(%s);", name, f.Name, w.goSize(scratch+"."+sized, f.Type))
 		}
 		w.script.Members[s.Name] = append(w.script.Members[s.Name], m)
 	}
@@ -177,7 +178,7 @@ func (w *writer) writeNamedTypes() {
 		}
 		if w.api.Size(t) > 0 {
 			scratch := "(*(" + w.api.Spell(model.PointerTo(t), "") + ")conf.scratch)"
-			w.addType(probe.Type{Name: name, Layout: w.routine("conf_tell(sizeof %s);", scratch)}, scratch, t)
+			w.addType(probe.Type{Name: name, Layout: w.routine("conf_tell(%s);", w.goSize(scratch, t))}, scratch, t)
 		}
 	}
 	for _, named := range w.Decls.Named {

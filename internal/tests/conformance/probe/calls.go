@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/symgen/symgen/ffi"
 )
@@ -39,6 +40,28 @@ func (s *session) checkCalls(what string, f Function, find func() reflect.Value)
 			}
 		})
 	}
+}
+
+// checkRefusal wants an error that names the right method, and C not to be entered.
+func (s *session) checkRefusal(r Refusal) {
+	s.report.Counts.Refusals++
+	s.check("Raw."+r.Name+" on another version", 1, func(int) {
+		fn := s.raw.MethodByName(r.Name)
+		args := make([]reflect.Value, fn.Type().NumIn())
+		for i := range args {
+			args[i] = reflect.Zero(fn.Type().In(i))
+		}
+		s.wire.armed = 1 // Nothing was sent, so a call that reaches C is a fault.
+		switch err := failureOf(fn, args); {
+		case r.Instead == "" && !errors.Is(err, ffi.ErrMissingSymbol):
+			s.failf("the error is %v, not ffi.ErrMissingSymbol", err)
+		case r.Instead != "" && !(errors.Is(err, ffi.ErrVersion) && strings.Contains(err.Error(), "call "+r.Instead+",")):
+			s.failf("the error is %v, not an ffi.ErrVersion that names %s", err, r.Instead)
+		}
+		if s.lib.MethodByName("Has").Call([]reflect.Value{reflect.ValueOf(r.CName)})[0].Bool() {
+			s.failf("Has(%q) is true", r.CName)
+		}
+	})
 }
 
 func argumentLabel(i int) string { return "argument " + strconv.Itoa(i+1) }

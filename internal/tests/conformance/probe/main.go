@@ -76,6 +76,7 @@ func (s *session) checkAll(p Package) {
 	each(s.Constructors, s.checkConstructor)
 	each(s.Variables, s.checkVariable)
 	each(s.Functions, s.checkFunction)
+	each(s.Refusals, s.checkRefusal)
 	each(s.Pointers, s.checkPointer)
 	each(s.Methods, s.checkMethod)
 	s.check("the list of methods", 1, func(int) { s.checkNoneIsMissed() })
@@ -90,7 +91,7 @@ func (s *session) checkAll(p Package) {
 
 // checkNoneIsMissed finds the methods of a Raw that is older than the script.
 func (s *session) checkNoneIsMissed() {
-	if have, checked := s.raw.NumMethod(), len(s.Functions)+len(s.Variables); have != checked {
+	if have, checked := s.raw.NumMethod(), len(s.Functions)+len(s.Refusals)+len(s.Variables); have != checked {
 		s.failf("Raw has %d methods, and %d were called", have, checked)
 	}
 }

@@ -24,6 +24,14 @@ type Script struct {
 	Functions    []Function
 	Pointers     []Pointer
 	Methods      []Method
+	Refusals     []Refusal
+}
+
+// Refusal is a method of Raw that the library's major version does not have.
+type Refusal struct {
+	Name, CName string
+	// Instead is the method for the form that this version has of the function, if it has one.
+	Instead string
 }
 
 // Routine is the number of a C function that the probe runs directly, not through the package.
@@ -122,7 +130,7 @@ type Report struct {
 
 // Counts says how much was checked.
 type Counts struct {
-	Functions, Methods, PointerCalls, Callbacks, Types, Layouts, Constants, Constructors, Variables int
+	Functions, Methods, Refusals, PointerCalls, Callbacks, Types, Layouts, Constants, Constructors, Variables int
 	// Words is the number of scalars that either side compared.
 	Words int
 }

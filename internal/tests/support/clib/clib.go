@@ -49,16 +49,22 @@ const (
 	MPIHeaders      = "mpi-headers/usr/lib/x86_64-linux-gnu/openmpi/include"
 )
 
+// WhyMissing returns the reason that "make sdk" gave for leaving out a path under .sdk, or "".
+func WhyMissing(tb testing.TB, path string) string {
+	tb.Helper()
+	name, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	why, _ := os.ReadFile(filepath.Join(Root(tb), ".sdk", name, ".missing")) // With no such file, nothing was left out.
+	return string(why)
+}
+
 // SDK returns a path under .sdk. The test fails if it is missing, but skips if "make sdk" found that its packages are
 // no longer published.
 func SDK(tb testing.TB, path string) string {
 	tb.Helper()
-	sdk := filepath.Join(Root(tb), ".sdk")
-	name, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-	if why, err := os.ReadFile(filepath.Join(sdk, name, ".missing")); err == nil {
-		tb.Skipf("%s", why)
+	if why := WhyMissing(tb, path); why != "" {
+		tb.Skip(why)
 	}
-	path = filepath.Join(sdk, path)
+	path = filepath.Join(Root(tb), ".sdk", path)
 	if _, err := os.Stat(path); err != nil {
 		tb.Fatalf("run make sdk: %v", err)
 	}
