@@ -37,14 +37,14 @@ func Load(spec *Spec, options []ffi.Option) (Handle, error) {
 		return Handle{}, fmt.Errorf("%s: %w: %w", spec.Package, ffi.ErrNotFound, err)
 	}
 	settings := settingsOf(spec.Package, options)
-	found, attempts := findLibrary(spec, settings.Paths)
+	found, considered, err := findLibrary(spec, settings.Paths)
 	if settings.Report != nil {
-		for _, a := range attempts {
+		for _, a := range considered() {
 			settings.Report(a.path, a.err)
 		}
 	}
-	if found == nil {
-		return Handle{}, searchFailure(spec.Package, attempts)
+	if err != nil {
+		return Handle{}, err
 	}
 	return newHandle(found, nil, false), nil
 }

@@ -46,8 +46,9 @@ var (
 	errOtherName    = errors.New("its name is not that of a supported version")
 )
 
-// findLibrary returns the first fit library, or nil, and every file that it has considered.
-func findLibrary(spec *Spec, paths []string) (found *library, attempts []attempt) {
+// findLibrary returns the first fit library. With or without an error, considered lists every file that it has considered.
+func findLibrary(spec *Spec, paths []string) (found *library, considered func() []attempt, err error) {
+	var attempts []attempt
 	searching.Lock()
 	defer searching.Unlock()
 	s := search.Search{Names: spec.Linux}
@@ -73,31 +74,46 @@ func findLibrary(spec *Spec, paths []string) (found *library, attempts []attempt
 			attempts = append(attempts, attempt{path, err})
 		}
 		if err == nil {
-			return found, attempts
+			return found, func() []attempt { return attempts }, nil
 		}
 	}
-	for _, path := range s.OtherVersions() {
-		attempts = append(attempts, attempt{path, errOtherName})
+	failure := &searchError{pkg: spec.Package, cause: ffi.ErrNotFound, attempts: sync.OnceValue(func() []attempt {
+		for _, path := range s.OtherVersions() {
+			attempts = append(attempts, attempt{path, errOtherName})
+		}
+		return attempts
+	})}
+	if i := slices.IndexFunc(attempts, func(a attempt) bool { return a.rank() == unfit }); i >= 0 {
+		failure.cause = attempts[i].err
 	}
-	return nil, attempts
+	return nil, failure.attempts, failure
 }
 
-// searchFailure returns the error of a search that has taken nothing. A library that loaded and was unfit decides its kind.
-func searchFailure(pkg string, attempts []attempt) error {
+// searchError is the error of a search that has taken nothing.
+type searchError struct {
+	pkg string
+	// cause is the error of the first library that loaded and was unfit, or else ffi.ErrNotFound.
+	cause error
+	// attempts reads whole folders for other versions. A program that only falls back to something else never calls it.
+	attempts func() []attempt
+}
+
+func (e *searchError) Unwrap() error { return e.cause }
+
+func (e *searchError) Error() string {
 	// What is there says more than what is not.
-	slices.SortStableFunc(attempts, func(a, b attempt) int { return cmp.Compare(a.rank(), b.rank()) })
+	attempts := slices.SortedStableFunc(slices.Values(e.attempts()), func(a, b attempt) int { return cmp.Compare(a.rank(), b.rank()) })
 	var texts []string
 	for _, a := range attempts {
 		texts = append(texts, a.path+": "+strings.TrimPrefix(a.err.Error(), a.path+": "))
 	}
 	switch {
-	case len(attempts) == 0 || attempts[0].rank() != unfit:
-		return fmt.Errorf("%s: %w (%s can say where it is); tried %s",
-			pkg, ffi.ErrNotFound, PathVariable(pkg), cmp.Or(strings.Join(texts, "; "), "nothing"))
-	case len(attempts) == 1:
-		return fmt.Errorf("%s: %w", pkg, attempts[0].err)
+	case errors.Is(e.cause, ffi.ErrNotFound):
+		return fmt.Sprintf("%s: %v (%s can say where it is); tried %s", e.pkg, e.cause, PathVariable(e.pkg), cmp.Or(strings.Join(texts, "; "), "nothing"))
+	case len(texts) == 1:
+		return fmt.Sprintf("%s: %v", e.pkg, e.cause)
 	default:
-		return fmt.Errorf("%s: %w; also tried %s", pkg, attempts[0].err, strings.Join(texts[1:], "; "))
+		return fmt.Sprintf("%s: %v; also tried %s", e.pkg, e.cause, strings.Join(texts[1:], "; "))
 	}
 }
 

@@ -19,6 +19,7 @@ var spec = bridge.Spec{
 		"@program",
 		"$CUDA_HOME/lib64",
 		"$CUDA_HOME/lib",
+		"$CUDA_HOME/targets/*/lib",
 		"$CUDA_HOME/bin/x64",
 		"$CUDA_HOME/bin",
 		"$CUDA_PATH/lib64",

@@ -4,7 +4,6 @@ package dl
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -163,8 +163,9 @@ func anchorImage(needed []string, rpath string) []byte {
 		},
 		Hash: [4]uint32{1, 1},
 	}
-	// Neither can fail, since both have a fixed size.
-	image, _ := binary.Append(nil, binary.LittleEndian, start)
-	image, _ = binary.Append(image, binary.LittleEndian, entries)
-	return append(image, texts...)
+	return slices.Concat(bytesOf([]anchorStart{start}), bytesOf(entries), []byte(texts))
+}
+
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), uintptr(len(values))*unsafe.Sizeof(values[0]))
 }

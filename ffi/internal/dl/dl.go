@@ -3,6 +3,16 @@ package dl
 
 import "unsafe"
 
+// Presence is what the system's loader knows of a file name before it loads anything.
+type Presence int
+
+// The presences.
+const (
+	Possible  Presence = iota // it may find a file
+	InProcess                 // the process has such a library
+	Nowhere                   // neither it nor any of SystemFolders has a file
+)
+
 // Library is a loaded library. Once it is accepted it is never unloaded, since GPU drivers keep threads running in their code.
 type Library uintptr
 

@@ -84,6 +84,20 @@ func Loaded(name string) Library {
 	return lib
 }
 
+// Locate asks the system's loader about a file name.
+func Locate(name string) Presence {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	switch _, err := open(name, noLoad); {
+	case err == nil:
+		return InProcess
+	case err.Error() == name+": cannot open shared object file: No such file or directory":
+		return Nowhere
+	default:
+		return Possible
+	}
+}
+
 // Symbol returns the address of an export, or 0. Of several versions, it is the one that the linker would take.
 func (l Library) Symbol(name string) (address uintptr) {
 	if version := l.linkMap().hiddenDefault(name); version != nil && libc.dlvsym != 0 {

@@ -13,6 +13,9 @@ func Try(string, bool, func(Library) error) error { return Unavailable() }
 // Loaded finds nothing in this build.
 func Loaded(string) Library { return 0 }
 
+// Locate finds nothing in this build.
+func Locate(string) Presence { return Nowhere }
+
 // ProgramFolders is empty in this build.
 func ProgramFolders() []string { return nil }
 

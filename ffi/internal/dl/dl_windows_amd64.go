@@ -4,6 +4,8 @@ package dl
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,11 +41,18 @@ func Try(name string, _ bool, accept func(Library) error) (err error) {
 func open(name string) (windows.Handle, error) {
 	// These flags leave the current folder out of the search, but PATH too.
 	if !filepath.IsAbs(name) {
-		return windows.LoadLibraryEx(name, 0, windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+		handle, err := windows.LoadLibraryEx(name, 0, windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+		if errors.Is(err, windows.ERROR_MOD_NOT_FOUND) {
+			return 0, fmt.Errorf("the system's loader does not find it: %w", fs.ErrNotExist)
+		}
+		return handle, err
 	}
 	const flags = windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR
 	handle, err := windows.LoadLibraryEx(name, 0, flags)
-	if _, absent := os.Stat(name); absent != nil || !errors.Is(err, windows.ERROR_MOD_NOT_FOUND) {
+	if errors.Is(err, windows.ERROR_BAD_EXE_FORMAT) {
+		return 0, errors.New("it, or a DLL that it needs, is damaged or for another processor")
+	}
+	if !errors.Is(err, windows.ERROR_MOD_NOT_FOUND) {
 		return handle, err
 	}
 	for _, folder := range SystemFolders(nil) {
@@ -94,6 +103,14 @@ func Loaded(name string) Library {
 		return 0
 	}
 	return Library(handle)
+}
+
+// Locate asks the system's loader about a file name.
+func Locate(name string) Presence {
+	if Loaded(name) != 0 {
+		return InProcess
+	}
+	return Possible
 }
 
 // ProgramFolders returns the program's own folder and System32.

@@ -45,13 +45,11 @@ func (w *threadWatch) started() bool {
 	})
 }
 
-func threadIDs() []string {
-	folder, err := os.Open(threadsFolder)
-	if err != nil {
-		return nil
+func threadIDs() (ids []string) {
+	threads, _ := os.ReadDir(threadsFolder) // Without /proc, none can be seen.
+	for _, thread := range threads {
+		ids = append(ids, thread.Name())
 	}
-	ids, _ := folder.Readdirnames(0)
-	_ = folder.Close() // It was only read.
 	return ids
 }
 

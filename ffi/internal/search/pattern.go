@@ -50,7 +50,7 @@ func expand(pattern string) (folders []string) {
 		for _, folder := range folders {
 			below = append(below, matches(folder, part)...)
 		}
-		folders = below
+		folders = slices.Compact(below) // As of /usr/bin/.. and /usr/sbin/..
 	}
 	return folders
 }
@@ -71,15 +71,13 @@ func matches(folder, pattern string) (paths []string) {
 }
 
 // list returns the wanted names in a folder, the newest version first.
-func list(path string, wanted func(file string) bool) []string {
-	// With the dot, anything but a folder fails to open, and so no pipe can block.
-	folder, err := os.Open(path + string(filepath.Separator) + ".")
-	if err != nil {
-		return nil
+func list(folder string, wanted func(file string) bool) (files []string) {
+	entries, _ := os.ReadDir(folder) // What cannot be read holds nothing.
+	for _, entry := range entries {
+		if wanted(entry.Name()) {
+			files = append(files, entry.Name())
+		}
 	}
-	files, _ := folder.Readdirnames(0)
-	_ = folder.Close() // It was only read.
-	files = slices.DeleteFunc(files, func(file string) bool { return !wanted(file) })
 	slices.SortFunc(files, newestFirst)
 	return files
 }
@@ -113,6 +111,11 @@ func cutNumber(name string) (text, number, rest string) {
 
 // sameLibrary reports whether a file's name differs from a manifest's only in its version.
 func sameLibrary(file, name string) bool {
+	if stem, _, ok := strings.Cut(name, ".so"); ok && !strings.ContainsAny(stem, "*?[{") {
+		version, ok := strings.CutPrefix(file, stem)
+		return ok && (version == ".so" || strings.HasPrefix(version, ".so."))
+	}
+	// A DLL has its version anywhere in its name.
 	file, name = foldCase(file), foldCase(name)
 	for {
 		file, name = strings.TrimLeftFunc(file, isVersionPart), strings.TrimLeftFunc(name, isVersionPart)
@@ -123,9 +126,7 @@ func sameLibrary(file, name string) bool {
 	}
 }
 
-func isVersionPart(r rune) bool {
-	return r < 'a' && strings.ContainsRune(digits+"._*?[]", r) || r == '{' || r == '}' || r == ','
-}
+func isVersionPart(r rune) bool { return strings.ContainsRune(digits+"._*?[]{,}", r) }
 
 // rank is lower for a shorter name, and highest for one with no version.
 func rank(file string) int {

@@ -25,7 +25,8 @@ type Search struct {
 
 	files, folders fileSet
 	// visited lists the folders that exist, for OtherVersions.
-	visited []string
+	visited     []string
+	askedSystem bool
 }
 
 // Candidates yields what to give the system's loader: an absolute path, or a file name for its own search. A path that
@@ -41,7 +42,7 @@ func (s *Search) At(paths []string) Candidates {
 			if absolute, err := filepath.Abs(path); err == nil {
 				path = absolute
 			}
-			if !s.visit(path) {
+			if s.visit(path) == nil {
 				if !s.offer(path, yield) {
 					return
 				}
@@ -89,10 +90,14 @@ func withSystemSearch(folders []string) []string {
 
 // everywhere yields the files of one name. Like the functions below, it reports whether to go on.
 func (s *Search) everywhere(name string, places []string, yield yielder) bool {
-	exact := slices.DeleteFunc(alternatives(name), isPattern)
-	// Other libraries will get the copy that the process has, so a second one would be of no use.
-	for _, file := range exact {
-		if dl.Loaded(file) != 0 && !yield(file, nil) {
+	files := alternatives(name)
+	presences := make([]dl.Presence, len(files))
+	for i, file := range files {
+		if isPattern(file) {
+			continue
+		}
+		// Other libraries will get the copy that the process has, so a second one would be of no use.
+		if presences[i] = dl.Locate(file); presences[i] == dl.InProcess && !yield(file, nil) {
 			return false
 		}
 	}
@@ -103,18 +108,25 @@ func (s *Search) everywhere(name string, places []string, yield yielder) bool {
 		case programFolders:
 			folders = dl.ProgramFolders()
 		case systemFolders:
-			for _, file := range exact {
-				if !yield(file, nil) {
+			s.askedSystem = true
+			if !slices.ContainsFunc(presences, func(p dl.Presence) bool { return p != dl.Nowhere }) {
+				if !yield(name, absent{fs.ErrNotExist}) {
+					return false
+				}
+				continue
+			}
+			for i, file := range files {
+				if presences[i] == dl.Possible && !isPattern(file) && !yield(file, nil) {
 					return false
 				}
 			}
 			// The loader has stopped at its first file, fit or not.
-			folders = dl.SystemFolders(func(file string) bool { return sameLibrary(file, name) })
+			folders = dl.SystemFolders(s.isVersion)
 		default:
 			folders = expand(place)
 		}
 		for _, folder := range folders {
-			if s.visit(folder) && searched.add(folder) && !s.inFolder(folder, name, yield) {
+			if info := s.visit(folder); info != nil && searched.addInfo(info) && !s.inFolder(folder, name, yield) {
 				return false
 			}
 		}
@@ -122,16 +134,16 @@ func (s *Search) everywhere(name string, places []string, yield yielder) bool {
 	return true
 }
 
-// visit reports whether a path is a folder, and remembers it.
-func (s *Search) visit(path string) bool {
+// visit remembers a folder. It returns nil if the path is none.
+func (s *Search) visit(path string) fs.FileInfo {
 	info, err := os.Stat(path)
 	if err != nil || !info.IsDir() {
-		return false
+		return nil
 	}
 	if s.folders.addInfo(info) {
 		s.visited = append(s.visited, path)
 	}
-	return true
+	return info
 }
 
 func (s *Search) inFolder(folder, name string, yield yielder) bool {
@@ -171,10 +183,13 @@ func (s *Search) IsNew(path string) bool { return s.files.add(path) }
 
 // OtherVersions returns the files in the folders so far whose names differ from the library's only in their numbers.
 func (s *Search) OtherVersions() (paths []string) {
+	if s.askedSystem {
+		for _, folder := range dl.SystemFolders(s.isVersion) {
+			s.visit(folder)
+		}
+	}
 	for _, folder := range s.visited {
-		files := list(folder, func(file string) bool {
-			return slices.ContainsFunc(s.Names, func(name string) bool { return sameLibrary(file, filepath.Base(name)) })
-		})
+		files := list(folder, s.isVersion)
 		// Of the links to one file, this keeps libz.so.1 rather than libz.so or libz.so.1.2.
 		slices.SortStableFunc(files, func(a, b string) int { return rank(a) - rank(b) })
 		for _, file := range files {
@@ -184,6 +199,10 @@ func (s *Search) OtherVersions() (paths []string) {
 		}
 	}
 	return paths
+}
+
+func (s *Search) isVersion(file string) bool {
+	return slices.ContainsFunc(s.Names, func(name string) bool { return sameLibrary(file, filepath.Base(name)) })
 }
 
 // fileSet tells files apart by their identity, so that links do not count.
