@@ -1,9 +1,11 @@
-// Gpuinfo reports each GPU library that it finds, with its version, missing symbols and devices, or why it finds none.
+// Gpuinfo is what to run when a library does not load. For each one it lists every file that Load has considered, and why
+// that was or was not taken; and then the version, the missing symbols and the devices.
 package main
 
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/symgen/symgen/ffi"
@@ -12,19 +14,21 @@ import (
 	"github.com/symgen/symgen/generated/hip"
 	"github.com/symgen/symgen/generated/hiprtc"
 	"github.com/symgen/symgen/generated/hsa"
+	"github.com/symgen/symgen/generated/mpi"
 	"github.com/symgen/symgen/generated/nccl"
 	"github.com/symgen/symgen/generated/nvrtc"
 )
 
 func main() {
-	report("cuda", cuda.Default, listDevices)
-	report("nvrtc", nvrtc.Default, nil)
-	report("nccl", nccl.Default, nil)
-	report("hip", hip.Default, listDevices)
-	report("hiprtc", hiprtc.Default, nil)
-	report("hsa", hsa.Default, listAgents)
+	report("cuda", cuda.Load, listDevices)
+	report("nvrtc", nvrtc.Load, nil)
+	report("nccl", nccl.Load, nil)
+	report("hip", hip.Load, listDevices)
+	report("hiprtc", hiprtc.Load, nil)
+	report("hsa", hsa.Load, listAgents)
+	report("mpi", mpi.Load, nil)
 	// A process gets one libstdc++. This may take the system's, which can be too old for a library from conda.
-	report("cudart", cudart.Default, nil)
+	report("cudart", cudart.Load, nil)
 }
 
 type library interface {
@@ -32,16 +36,22 @@ type library interface {
 	Missing() []string
 }
 
-func report[Lib library](name string, load func() (Lib, error), details func(Lib) error) {
-	lib, err := load()
-	if err != nil {
+func report[Lib library](name string, load func(...ffi.Option) (Lib, error), details func(Lib) error) {
+	var files strings.Builder
+	lib, err := load(ffi.WithReport(func(path string, err error) { files.WriteString(verdict(path, err)) }))
+	switch {
+	case err != nil && files.Len() == 0:
 		fmt.Println(err)
+		return
+	case err != nil:
+		fmt.Printf("%s: not loaded; SYMGEN_%s_PATH can say where it is\n%s", name, strings.ToUpper(name), &files)
 		return
 	}
 	fmt.Printf("%s: %s\n", name, lib.Info().Path)
 	if version := lib.Info().Version; version != (ffi.Version{}) {
 		fmt.Println("  version", version)
 	}
+	fmt.Print(&files)
 	if missing := lib.Missing(); len(missing) > 0 {
 		fmt.Printf("  lacks %d symbols: %s\n", len(missing), strings.Join(missing, " "))
 	}
@@ -49,6 +59,18 @@ func report[Lib library](name string, load func() (Lib, error), details func(Lib
 		if err := details(lib); err != nil {
 			fmt.Println("  no devices:", err)
 		}
+	}
+}
+
+// verdict returns the line for a file that Load has considered.
+func verdict(path string, err error) string {
+	switch {
+	case err == nil:
+		return fmt.Sprintf("  taken    %s\n", path)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Sprintf("  absent   %s\n", path)
+	default:
+		return fmt.Sprintf("  refused  %s: %s\n", path, strings.TrimPrefix(err.Error(), path+": "))
 	}
 }
 
