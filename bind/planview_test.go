@@ -180,7 +180,7 @@ func frameLines(d *bind.Decls) []string {
 func symbolLines(plan *bind.Plan) []string {
 	return each(plan.Symbols, func(s bind.Symbol) string {
 		return s.Index + " " + s.Name + when(s.Exports != nil, " exports %s", s.Exports) + when(s.Required, " required") +
-			when(s.ThreadState, " thread state")
+			when(s.ThreadState, " thread state") + when(s.Gate != nil, " gate %v", s.Gate)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -58,6 +59,11 @@ func docFile(plan *bind.Plan) source {
 				fmt.Sprintf("The variable SYMGEN_%s_PATH, or the option ffi.WithPath, says where the library is.", strings.ToUpper(plan.Package)),
 			},
 		})
+		if slices.ContainsFunc(plan.Symbols, func(s bind.Symbol) bool { return s.Gate != nil }) {
+			comment = append(append(comment, "//"), docLines(bind.Doc{Summary: "Where the library's major versions differ in a function, " +
+				"there is a method for each form, and all but one end in V and a version's number. [Lib.Has] tells which of them the loaded " +
+				"library has. Any other fails with ffi.ErrVersion."})...)
+		}
 		comment = appendOmissions(comment, "Only in Raw", plan.RawOnly)
 		comment = appendOmissions(comment, "Not bound", plan.Unbound)
 		for _, line := range comment {

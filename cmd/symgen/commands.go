@@ -41,6 +41,7 @@ func commands() []command {
 			name: "diff", arguments: "OLD NEW", summary: "show what changed between two snapshots", run: (*invocation).diff,
 			flags: []string{"table", "macro", "status", "include", "define", "json"},
 			examples: `  symgen diff old.json new.json             exit 1 if a change is breaking
+  symgen diff hip@6 hip@7                   between the major versions of a built-in library
   symgen diff cuda new.json --table t.h     from a built-in snapshot, and only what reaches the table`,
 		},
 		{

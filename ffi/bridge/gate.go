@@ -57,5 +57,8 @@ func (l *library) whyMissing(s *Symbol) error {
 		return fmt.Errorf("%s: %w: %s is %s, for which you must call %s, not %s",
 			s.Gate.Function, ffi.ErrVersion, l.info.Path, l.info.Version, other.Method, s.Gate.Method)
 	}
+	if len(l.exportsOf(s)) == 0 {
+		return fmt.Errorf("%w: %s is %s, for which this package has no %s", ffi.ErrMissingSymbol, l.info.Path, l.info.Version, s.Gate.Function)
+	}
 	return fmt.Errorf("%w: %s lacks %s", ffi.ErrMissingSymbol, l.info.Path, s.describe())
 }

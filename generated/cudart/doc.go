@@ -7,6 +7,9 @@
 //
 // The variable SYMGEN_CUDART_PATH, or the option ffi.WithPath, says where the library is.
 //
+// Where the library's major versions differ in a function, there is a method for each form, and all but one end in V
+// and a version's number. [Lib.Has] tells which of them the loaded library has. Any other fails with ffi.ErrVersion.
+//
 // # Only in Raw
 //
 //   - cudaGetExportTable: its tables are private.

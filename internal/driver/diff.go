@@ -3,6 +3,7 @@ package driver
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/symgen/symgen/bind"
 	"github.com/symgen/symgen/model"
@@ -36,12 +37,19 @@ func Diff(older, newer string, opts Options) ([]model.Change, model.Diagnostics)
 	return bind.DiffBindings(before, after, bound, now), diags
 }
 
-// snapshotNamed returns the snapshot in a file or, if there is no such file, that of a built-in library.
+// snapshotNamed returns the snapshot in a file or, if there is no such file, that of a built-in library. "hip@7" is
+// that of one of its major versions.
 func snapshotNamed(name string) (*model.Snapshot, model.Diagnostics) {
-	if info, err := os.Stat(name); findBuiltin(name) != nil && (err != nil || info.IsDir()) {
-		return findBuiltin(name).snapshot(), nil
+	library, major, versioned := strings.Cut(name, "@")
+	lib := findBuiltin(library)
+	switch info, err := os.Stat(name); {
+	case lib == nil || err == nil && !info.IsDir():
+		return readSnapshot(name)
+	case versioned:
+		return lib.snapshotOf(major)
+	default:
+		return lib.snapshot(), nil
 	}
-	return readSnapshot(name)
 }
 
 // bindingsIn returns the entries that a snapshot has. What is wrong with the others is for vet to say.

@@ -66,3 +66,18 @@ func (lib *builtin) readOthers() map[int]*model.Snapshot {
 	}
 	return others
 }
+
+// snapshotOf returns the snapshot of one of a built-in library's major versions.
+func (lib *builtin) snapshotOf(major string) (_ *model.Snapshot, diags model.Diagnostics) {
+	all := maps.Clone(lib.others())
+	if len(all) == 0 {
+		diags.Errorf(model.CodeInput, model.Pos{}, "%s has only one snapshot: write its name with no @", lib.name)
+		return nil, diags
+	}
+	all[lib.manifest().Version.Major] = lib.snapshot()
+	if n, err := strconv.Atoi(major); err == nil && all[n] != nil {
+		return all[n], nil
+	}
+	diags.Errorf(model.CodeInput, model.Pos{}, "%s has no snapshot of version %.20q, but of %v", lib.name, major, slices.Sorted(maps.Keys(all)))
+	return nil, diags
+}

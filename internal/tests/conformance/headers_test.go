@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/symgen/symgen/internal/driver"
 	"github.com/symgen/symgen/internal/tests/support/clib"
 	"github.com/symgen/symgen/parser/manifest"
 )
@@ -24,6 +26,28 @@ func fixed(t *testing.T, work, name string) *subject {
 	return s
 }
 
+// twoVersions generates one package from the two major versions in testdata/conformance/majors.h.
+func twoVersions(t *testing.T, work string) []*subject {
+	stem, dir := filepath.Join(clib.Root(t), "testdata", "conformance", "majors"), filepath.Join(work, "majors")
+	writeFile(t, readFile(t, stem+".toml"), dir, "symgen.toml")
+	writeFile(t, readFile(t, stem+"_table.h"), dir, "table.h")
+	for _, major := range []string{"1", "2"} {
+		options := driver.Options{Headers: []string{stem + ".h"}, Defines: []string{"MJ_MAJOR=" + major}}
+		snapshot := must(must(driver.Open(dir, options))(t).Extract())(t)
+		writeFile(t, snapshot.Marshal(), dir, major+".json")
+	}
+	pkg := must(must(driver.Open(dir, driver.Options{}))(t).Build())(t)
+	must(pkg, must(driver.PlanPackages(pkg))(t).Write())(t)
+	if len(pkg.Plan.RawOnly) > 0 {
+		t.Errorf("these have no Go-style method: %v", pkg.Plan.RawOnly)
+	}
+	subjects := subjectOf(pkg).inEachVersion(t)
+	for _, s := range subjects {
+		s.Header = fmt.Sprintf("#define MJ_MAJOR %d\n%s", s.Version.Major, readFile(t, stem+".h"))
+	}
+	return subjects
+}
+
 func TestFixedHeaders(t *testing.T) {
 	work := workFolder(t)
 	faults, roles, corners, values := fixed(t, work, "faults"), fixed(t, work, "roles"), fixed(t, work, "corners"), fixed(t, work, "values")
@@ -36,7 +60,7 @@ func TestFixedHeaders(t *testing.T) {
 		t.Errorf("these have no Go-style method: %v", roles.Plan.RawOnly)
 	}
 	checkUnbindable(t, faults)
-	conform(t, work, []*subject{faults, roles, corners, values})
+	conform(t, work, append([]*subject{faults, roles, corners, values}, twoVersions(t, work)...))
 }
 
 // checkUnbindable wants just these declarations left out, each listed in the package's documentation with its reason.

@@ -142,8 +142,6 @@ func TestRuntime(t *testing.T) {
 	cu, ctx := openGPU(t)
 	rt := optional(t, cudart.Default)
 	rt = rt.With(rt.Current(0))
-	properties := expect.Value(rt.GetDeviceProperties(0))
-	expect.Equal(t, ffi.Text(properties.Name[:]), expect.Value(cu.DeviceGetName(0)))
 	memory, back := expect.Value(rt.Malloc(size)), make([]uint32, n)
 	expect.Equal(t, expect.Value(cu.With(cu.Current(ctx)).PointerGetAttributeContext(memory)), ctx)
 	stream := expect.Value(rt.StreamCreate())

@@ -158,6 +158,12 @@ func (w *writer) narrowFunctions(all, d *bind.Decls) {
 			d.Methods = append(d.Methods, &c)
 		}
 	}
+	w.narrowEntries()
+}
+
+// narrowEntries gives each entry that the version declares the version's signature.
+func (w *writer) narrowEntries() {
+	own := w.api
 	var entries []model.Entry
 	for _, e := range w.Entries {
 		if f := own.Func(own.Renamed(e.Name)); f != nil && w.Version.Major != w.Manifest.Version.Major {

@@ -1,0 +1,11 @@
+// A required function needs only the form that the library's version has.
+SYMGEN_REQUIRED_NAME(mj_version)
+SYMGEN_REQUIRED_NAME(mj_count)
+SYMGEN_REQUIRED_NAME(mj_move)
+SYMGEN_REQUIRED_NAME(mj_visit)
+SYMGEN_REQUIRED_NAME(mj_open)
+SYMGEN_REQUIRED_NAME(mj_set)
+SYMGEN_REQUIRED_NAME(mj_tune)
+SYMGEN_REQUIRED_NAME(mj_shut)
+SYMGEN_OPTIONAL_NAME(mj_dropped)
+SYMGEN_OPTIONAL_NAME(mj_added)
