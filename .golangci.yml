@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [sdk]
+  build-tags: [sdk, long]
   allow-parallel-runners: true
 
 linters:

@@ -1,10 +1,15 @@
 .DEFAULT_GOAL := help
-.PHONY: help generate golden test lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
+.PHONY: help generate golden test test-race test-long test-next-go lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
 
 # The packages whose tests call C, and so run on each back end.
 CALLERS := ./ffi/... ./channel/... ./internal/tests/...
 GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./channel
 STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
+# The tests behind the tag "long", and their packages.
+LONG_FILES = $(shell grep -rl --include '*_test.go' '^//go:build.*\<long\>' *)
+LONG_TESTS = $(shell grep -ho '^func Test\w*' $(LONG_FILES) | cut -d ' ' -f 2 | paste -sd '|')
+LONG_PACKAGES = $(sort $(addprefix ./,$(dir $(LONG_FILES))))
+NEXT_GO := 1.27
 LINT := .build/lint/bin/golangci-lint
 LINT_VERSION := 2.12.2
 
@@ -20,15 +25,24 @@ golden: ## write the expected outputs in testdata/golden again
 test: ## test on both back ends; needs Go and a C compiler
 	CGO_ENABLED=1 go test ./...
 	CGO_ENABLED=0 go test $(CALLERS)
+
+test-long: ## run the tests that build or install whole programs
+	CGO_ENABLED=1 go test -tags long -timeout 30m -run '^($(LONG_TESTS))$$' $(LONG_PACKAGES)
+	CGO_ENABLED=0 go test -tags long -timeout 30m -run '^($(LONG_TESTS))$$' $(filter $(CALLERS:/...=/%),$(LONG_PACKAGES))
+
+test-race: ## test the run time under the race detector, checkptr and cgocheck2
 	go test -race ./ffi/... ./channel/... ./internal/tests/standin
 	go test -race -tags symgen_purego $(STRESS)
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr $(STRESS)
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr -tags symgen_purego $(STRESS)
 
+test-next-go: ## test the run time with the next Go; needs micromamba
+	.ci/next-go $(NEXT_GO)
+
 # A cache for each checkout: cached findings keep absolute paths, and the rules for generated/ miss another checkout's.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache$(CURDIR)
 lint: $(LINT) ## run go vet and golangci-lint
-	go vet -tags sdk,cross ./...
+	go vet -tags sdk,cross,long ./...
 	CGO_ENABLED=0 go vet ./ffi/... ./generated/...
 	GOOS=linux GOARCH=arm64 go vet ./ffi/... ./generated/...
 	GOOS=windows go vet ./ffi/... ./generated/... ./channel/... ./cmd/...

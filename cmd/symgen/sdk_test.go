@@ -31,10 +31,12 @@ func extractCUDA(t *testing.T, name string) string {
 }
 
 func TestPlainNamesMeanWhatTheyDidInTheOldestRelease(t *testing.T) {
-	file := extractCUDA(t, "cuda-12.0")
-	snapshot, diagnostics := model.ReadSnapshot(file, []byte(read(t, file)))
-	equal(t, "diagnostics", diagnostics.String(), "")
-	old, current := snapshot.APIs[0], findBuiltin("cuda").snapshot().APIs[0]
+	apiIn := func(file string) *model.API {
+		snapshot, diagnostics := model.ReadSnapshot(file, []byte(read(t, file)))
+		equal(t, "diagnostics", diagnostics.String(), "")
+		return snapshot.APIs[0]
+	}
+	old, current := apiIn(extractCUDA(t, "cuda-12.0")), apiIn(filepath.Join(root, "tables", "cuda", "api.json"))
 	dir := t.TempDir()
 	symgen(t, exitDone, filepath.Join(root, "tables", "cuda"), "-o", filepath.Join(dir, "cuda"))
 

@@ -1,3 +1,5 @@
+//go:build long || cross
+
 package conformance
 
 import (

@@ -1,3 +1,5 @@
+//go:build long || cross || sdk
+
 package conformance
 
 import (

@@ -1,3 +1,5 @@
+//go:build long || cross
+
 package conformance
 
 import (
@@ -11,9 +13,6 @@ import (
 )
 
 var headers = flag.Uint64("headers", 1, "the number of random headers, whose seeds count up from -seed")
-
-// randomPackage and a seed make a package's name.
-const randomPackage = "seed"
 
 // TestRandomHeaders generates packages from random headers, some at a time to share a program.
 func TestRandomHeaders(t *testing.T) {

@@ -21,6 +21,9 @@ var (
 	keep = flag.Bool("keep", false, "keep the generated Go and C under .build")
 )
 
+// randomPackage and a seed make a package's name.
+const randomPackage = "seed"
+
 // conform checks the subjects on each platform and back end.
 func conform(t *testing.T, work string, subjects []*subject) {
 	for _, p := range platforms() {
