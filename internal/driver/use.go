@@ -53,8 +53,9 @@ func withUsed(m *model.Manifest) (*model.Manifest, model.Diagnostics) {
 		if diags = append(diags, more...); used != nil {
 			diags = append(diags, refuseOwnKeys(used)...)
 			folders := m.Load.Folders
-			m = manifest.Inherit(m, used)
-			m.Load.Folders = addFolders(folders, used.Load.Folders)
+			if m = manifest.Inherit(m, used); len(used.Load.Folders) > 0 {
+				m.Load.Folders = addFolders(folders, used.Load.Folders)
+			}
 		}
 	}
 	return m, diags

@@ -97,8 +97,12 @@ func TestGpuinfoReportsEachLibrary(t *testing.T) {
 	} {
 		run.Env = append(run.Env, "SYMGEN_"+name+"_PATH="+clib.SDK(t, folder))
 	}
-	out := string(expect.Value(run.CombinedOutput()))
-	for _, part := range []string{"CUDA_ERROR_STUB_LIBRARY", "libnccl.so.2\n  version 2.32.3", "libamdhip64.so.6\n  version 6.3.", " hsa_amd_signal_wait_all"} {
+	out, stubs := string(expect.Value(run.CombinedOutput())), clib.SDK(t, clib.CUDALibraries+"/stubs")
+	for _, part := range []string{
+		"cuda: not loaded", "  absent   " + stubs + "/libcuda.so.1\n  refused  " + stubs + "/libcuda.so: cuDriverGetVersion: CUDA_ERROR_STUB_LIBRARY",
+		"  taken    " + clib.SDK(t, clib.NCCLLibraries) + "/libnccl.so.2\n",
+		"libnccl.so.2\n  version 2.32.3", "libamdhip64.so.6\n  version 6.3.", " hsa_amd_signal_wait_all",
+	} {
 		if !strings.Contains(out, part) {
 			t.Errorf("the report lacks %q:\n%s", part, out)
 		}
