@@ -1,8 +1,8 @@
 .DEFAULT_GOAL := help
 .PHONY: help generate golden test test-race test-long test-next-go lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
 
-# The packages whose tests call C, and so run on each back end.
-CALLERS := ./ffi/... ./channel/... ./internal/tests/...
+# The packages whose tests call C, and so run on each back end. Those of loading build a program for each by themselves.
+CALLERS := ./ffi/... ./channel/... $(addsuffix ...,$(filter-out %/loading/ %.go,$(wildcard ./internal/tests/*/)))
 GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./channel
 STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
 # The tests behind the tag "long", and their packages.
@@ -69,6 +69,7 @@ test-cross: sdk ## test arm64 under qemu and Windows under Wine
 	GOARCH=arm64 CGO_ENABLED=0 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./ffi/internal/scoped
 	go test -tags cross -timeout 30m ./internal/tests/conformance
 	go test -tags sdk,cross -timeout 30m -run Packages ./internal/tests/conformance
+	go test -tags cross -run 'ARM64|Windows' ./internal/tests/loading
 
 test-gpu: ## test on this machine's NVIDIA GPU, on both back ends
 	for cgo in 1 0; do \

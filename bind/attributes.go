@@ -14,9 +14,9 @@ import (
 // attribute is one value of the parameter that chooses the type behind a void pointer.
 type attribute struct {
 	model.AttributeType
-	// constant is the Go constant for it, and method the name of its method.
-	constant, method string
-	value            model.Int
+	// constant is the Go constant for cName, and method the name of its method.
+	cName, constant, method string
+	value                   model.Int
 	// c is the type of the value, or of its elements; size is that of the whole in bytes.
 	c    *model.Type
 	goC  GoType
@@ -74,7 +74,7 @@ func (b *binder) newAttribute(f *function, setName, name string) *attribute {
 		b.manifestErrorf(place, "the header has no constant %s", name)
 		return nil
 	}
-	attr := &attribute{AttributeType: set.Types[name], constant: b.consts[name].Name, value: b.values[name]}
+	attr := &attribute{AttributeType: set.Types[name], cName: name, constant: b.consts[name].Name, value: b.values[name]}
 	switch attr.Name {
 	case string(model.MeansDevice), string(model.MeansAddress):
 		attr.c = model.PointerTo(model.BasicType("void"))
@@ -102,7 +102,7 @@ func (b *binder) newAttribute(f *function, setName, name string) *attribute {
 func (mb *methodBuilder) planAttributeInput(arg *Arg) error {
 	attr := mb.attribute
 	if attr.LenFrom != "" || attr.Name == "string" {
-		return errors.New("cannot be set to a value of no fixed size: mark " + attr.constant + " readonly")
+		return errors.New("cannot be set to a value of no fixed size: mark " + attr.cName + " readonly")
 	}
 	arg.Pass, arg.Type = PassAttribute, attr.goC
 	if attr.Len > 0 {
