@@ -108,20 +108,10 @@ func (s *Search) everywhere(name string, places []string, yield yielder) bool {
 		case programFolders:
 			folders = dl.ProgramFolders()
 		case systemFolders:
-			s.askedSystem = true
-			if !slices.ContainsFunc(presences, func(p dl.Presence) bool { return p != dl.Nowhere }) {
-				if !yield(name, absent{fs.ErrNotExist}) {
-					return false
-				}
-				continue
+			var more bool
+			if folders, more = s.askSystem(name, presences, yield); !more {
+				return false
 			}
-			for i, file := range files {
-				if presences[i] == dl.Possible && !isPattern(file) && !yield(file, nil) {
-					return false
-				}
-			}
-			// The loader has stopped at its first file, fit or not.
-			folders = dl.SystemFolders(s.isVersion)
 		default:
 			folders = expand(place)
 		}
@@ -132,6 +122,21 @@ func (s *Search) everywhere(name string, places []string, yield yielder) bool {
 		}
 	}
 	return true
+}
+
+// askSystem yields a name's alternatives for the loader's own search. That stops at its first file, fit or not, so
+// askSystem returns the folders that may hold further ones.
+func (s *Search) askSystem(name string, presences []dl.Presence, yield yielder) (folders []string, more bool) {
+	s.askedSystem = true
+	if !slices.ContainsFunc(presences, func(p dl.Presence) bool { return p != dl.Nowhere }) {
+		return nil, yield(name, absent{fs.ErrNotExist})
+	}
+	for i, file := range alternatives(name) {
+		if presences[i] == dl.Possible && !isPattern(file) && !yield(file, nil) {
+			return nil, false
+		}
+	}
+	return dl.SystemFolders(s.isVersion), true
 }
 
 // visit remembers a folder. It returns nil if the path is none.

@@ -80,6 +80,14 @@ var linux = cases{
 		m.install("~/lib/"+z, "-DVERSION=1", "-Wl,-z,nodelete")
 		m.fails(m.load(inLib), "unsupported version", "cannot be unloaded")
 	},
+	"a stray colon leads nowhere, and a dot to the current folder": func(m *machine) {
+		m.install("~/cwd/" + z)
+		m.install("~/lib/" + z)
+		m.setSearchPath("~/none", "")
+		m.takes(m.load(inLib), "~/lib/"+z, 42)
+		m.setSearchPath(".")
+		m.takes(m.load(inLib), "./"+z, 42)
+	},
 	"a pipe blocks nothing": func(m *machine) {
 		m.install("~/lib/" + z)
 		m.write("~/a/file", "")

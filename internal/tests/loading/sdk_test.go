@@ -19,7 +19,7 @@ func TestRealNVRTCFindsItsBuiltinsWithoutAnRPATH(t *testing.T) {
 	installed, wheel := clib.SDK(t, clib.CUDALibraries), t.TempDir()
 	library := expect.Value(os.ReadFile(filepath.Join(installed, "libnvrtc.so.13")))
 	expect.Equal(t, bytes.Count(library, []byte("$ORIGIN")), 1)
-	copy(library[bytes.Index(library, []byte("$ORIGIN")):], "/absent")
+	library = bytes.Replace(library, []byte("$ORIGIN"), []byte("/absent"), 1)
 	expect.NoError(t, os.WriteFile(filepath.Join(wheel, "libnvrtc.so.13"), library, 0o600))
 	for _, builtins := range expect.Value(filepath.Glob(filepath.Join(installed, "libnvrtc-builtins.so.*"))) {
 		expect.NoError(t, os.Symlink(builtins, filepath.Join(wheel, filepath.Base(builtins))))
