@@ -2,19 +2,19 @@ package ffi
 
 import (
 	"context"
-	"runtime"
-	"time"
+
+	"github.com/symgen/symgen/ffi/internal/pace"
 )
 
 // Poll calls query until it reports success (nil, or the status for that) or a failure; or until ctx ends, and then
-// returns its cause. In between it holds no thread.
+// returns its cause. query runs on the calling goroutine.
 //
-// For the first millisecond it only yields between queries. Then it sleeps, and so may return a millisecond late.
+// A short wait queries without pause. A longer one sleeps in between, for a small part of the time that it has waited.
+// However many wait, they hold at most half as many threads as GOMAXPROCS, and at least one.
 func Poll(ctx context.Context, query func() error) error {
-	const tick = time.Millisecond // In an idle program, Go rounds any shorter sleep up to this.
-	// More yields than fit a tick. In testing/synctest, time stands still until the goroutine sleeps.
-	const maxYields = 1 << 14
-	for start, yields := time.Now(), 0; ; {
+	var pacer pace.Pacer
+	defer pacer.Stop()
+	for {
 		err := query()
 		if status, ok := err.(Status); ok && status.Code() == 0 { //nolint:errorlint // as in Failed
 			return nil
@@ -25,11 +25,6 @@ func Poll(ctx context.Context, query func() error) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if yields < maxYields && time.Since(start) < tick {
-			yields++
-			runtime.Gosched()
-		} else {
-			time.Sleep(tick)
-		}
+		pacer.Pause(ctx)
 	}
 }
