@@ -85,8 +85,11 @@ func checkStatus(status C.int) {
 	}
 }
 
-func export(cu *cuda.Lib, name string) uintptr {
-	return must(purego.Dlsym(must(purego.Dlopen(cu.Info().Path, purego.RTLD_LAZY)), name))
+// loaded is the Lib of any package.
+type loaded interface{ Info() ffi.Info }
+
+func export(lib loaded, name string) uintptr {
+	return must(purego.Dlsym(must(purego.Dlopen(lib.Info().Path, purego.RTLD_LAZY)), name))
 }
 
 func launchRoutes(cu *cuda.Lib, backend string) []route {

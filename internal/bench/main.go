@@ -13,13 +13,17 @@ import (
 	"testing"
 	"text/tabwriter"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 func main() {
 	log.SetFlags(0)
-	sections := map[string]func(){"calls": benchCalls, "generation": benchGeneration, "builds": benchBuilds, "gpu": benchGPU, "rank": benchRank}
+	sections := map[string]func(){
+		"calls": benchCalls, "generation": benchGeneration, "builds": benchBuilds, "gpu": benchGPU, "waits": benchWaits, "rank": benchRank,
+	}
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench calls|generation|builds|gpu ...")
+		log.Fatal("usage: bench calls|generation|builds|gpu|waits ...")
 	}
 	for _, name := range os.Args[1:] {
 		if sections[name] == nil {
@@ -54,28 +58,39 @@ type comparison struct {
 	settle func()
 	// quiet leaves out the count of allocations, and the run that it takes.
 	quiet bool
+	// cores adds how many cores the process kept busy.
+	cores bool
 }
 
-func (c comparison) measure(routes ...route) [][]time.Duration {
-	times := make([][]time.Duration, len(routes))
+// processTime returns the processor time that all threads have used.
+func processTime() time.Duration {
+	var used unix.Timespec
+	check(unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &used))
+	return time.Duration(used.Nano())
+}
+
+// measure returns, for each route and round, the time taken and the cores used.
+func (c comparison) measure(routes ...route) (times [][]time.Duration, cores [][]float64) {
+	times, cores = make([][]time.Duration, len(routes)), make([][]float64, len(routes))
 	for round := range c.rounds + 1 {
 		for turn := range routes {
 			i := (turn + round) % len(routes) // No route always follows the same one.
-			start := time.Now()
+			used, start := processTime(), time.Now()
 			routes[i].run(c.n)
 			if took := time.Since(start); round > 0 {
 				times[i] = append(times[i], took)
+				cores[i] = append(cores[i], float64(processTime()-used)/float64(took))
 			}
 			if c.settle != nil {
 				c.settle()
 			}
 		}
 	}
-	return times
+	return times, cores
 }
 
 func (c comparison) print(routes ...route) {
-	times := c.measure(routes...)
+	times, cores := c.measure(routes...)
 	fmt.Printf("\n%s (median of %d rounds of %d)\n", c.title, c.rounds, c.n)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for i, r := range routes {
@@ -90,6 +105,9 @@ func (c comparison) print(routes ...route) {
 			ratios[round] = float64(times[i][round]) / float64(times[0][round])
 		}
 		fmt.Fprintf(table, "  %s\t%s\t%.3fx", r.name, text, median(ratios))
+		if c.cores {
+			fmt.Fprintf(table, "\t%.2f cores", median(cores[i]))
+		}
 		if !c.quiet {
 			fmt.Fprintf(table, "\t%.0f allocations", testing.AllocsPerRun(100, func() { r.run(1) }))
 		}
