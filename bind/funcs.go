@@ -55,7 +55,7 @@ func (b *binder) declareSymbol(form form) *function {
 	}
 	name := b.methods.claim(form.name, decl.Name, decl.Pos)
 	symbol := Symbol{Index: indexPrefix + name, Name: decl.Name, Required: !form.Entry.Optional, Gate: form.gate(name)}
-	symbol.ThreadState = form.isIn(b.manifest.ThreadState)
+	symbol.ThreadState, symbol.Benign = form.isIn(b.manifest.ThreadState), form.isIn(b.manifest.Status.BenignFrom)
 	if !slices.Equal(form.Exports, []string{decl.Name}) {
 		symbol.Exports = form.Exports
 	}

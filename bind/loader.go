@@ -15,6 +15,7 @@ type Loader struct {
 	Codes       []model.VersionCode
 	Oldest      Version
 	NewestMajor int
+	Context     model.ContextSettings
 }
 
 // TextForm is the signature of the function that describes a status.
@@ -32,6 +33,8 @@ type Status struct {
 	Type GoType
 	// Benign names the constants that are no failure.
 	Benign []string
+	// OnlyMarked says that they are failures, but from a function whose Symbol is Benign.
+	OnlyMarked bool
 	// Generic is what a callback returns for an error that is no status.
 	Generic      int64
 	Text, Detail string
@@ -103,7 +106,7 @@ func (b *binder) planStatus() *Status {
 		return nil
 	}
 	settings := b.manifest.Status
-	s := &Status{Type: named(b.status.enum.Name), Generic: b.genericFailure()}
+	s := &Status{Type: named(b.status.enum.Name), Generic: b.genericFailure(), OnlyMarked: settings.BenignFrom != nil}
 	seen := map[model.Int]bool{}
 	for _, name := range settings.Benign {
 		if c := b.consts[name]; c == nil || !c.Type.Is(s.Type) {
@@ -149,6 +152,9 @@ func (b *binder) runtimeFunc(key []string, name string, allowed ...outline) (exp
 func (b *binder) planLoader() Loader {
 	version := b.manifest.Version
 	l := Loader{LoadSettings: b.manifest.Load, Oldest: parseVersion(version.Oldest), NewestMajor: version.NewestMajor}
+	if l.Context = b.manifest.Context; len(l.Context.Files) > 0 && min(l.Context.Get, l.Context.Push, l.Context.Pop) == "" {
+		b.manifestErrorf([]string{"context"}, "[context] needs get, push and pop")
+	}
 	var sig outline
 	if l.VersionFunc, sig = b.runtimeFunc([]string{"version", "function"}, version.Function, versionCode, versionMajorMinor); sig == versionCode {
 		if l.Codes = version.Codes; len(l.Codes) == 0 {

@@ -58,6 +58,7 @@ func (b *binder) checkManifest() {
 	check("roles", slices.Sorted(maps.Keys(b.manifest.Roles)))
 	check("raw_only", slices.Sorted(maps.Keys(b.manifest.RawOnly)))
 	check("thread_state", b.manifest.ThreadState)
+	check("status.benign_from", b.manifest.Status.BenignFrom)
 	check("status.except", b.manifest.Status.Except)
 	for i, pattern := range b.manifest.Patterns {
 		b.checkPatterns([]string{"patterns", strconv.Itoa(i), "functions"}, pattern.Functions, "function", functions)

@@ -31,7 +31,9 @@ type Arg struct {
 	// Size is the least length of an input, or the length of an output.
 	Size     *Size
 	Optional bool
-	Align    int64
+	// Nonzero ends an array result before its first zero.
+	Nonzero bool
+	Align   int64
 	// Cell marks the first result of at most a word, for which pooled memory has a place of its own.
 	Cell bool
 	// Ref and Sources are indexes of other arguments. Ref is -1 if there is none.

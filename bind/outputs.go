@@ -37,6 +37,9 @@ func (mb *methodBuilder) planOutput(i int, role *model.Role, elem *model.Type) (
 			arg.Ref = paramIndex(mb.f.Sig, role.Filled)
 			mb.args[arg.Ref].Sources = []int{i}
 		}
+		if arg.Nonzero = role.Nonzero; arg.Nonzero && (resolved.Kind == model.KindRecord || resolved.Kind == model.KindArray) {
+			return true, errors.New(`cannot be "nonzero": its elements are no numbers or pointers`)
+		}
 		return true, nil
 	case model.RoleOutList:
 		arg.Pass, arg.Ref = TakeList, paramIndex(mb.f.Sig, role.Ref)

@@ -80,6 +80,8 @@ type Symbol struct {
 	Required, ThreadState bool
 	// Gate is nil if the export means the same in every supported version.
 	Gate *Gate
+	// Benign says that the manifest names it under benign_from.
+	Benign bool
 }
 
 // Named is a type with no members: an alias, a handle, or a named number or array.

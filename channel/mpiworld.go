@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/generated/mpi"
 )
 
@@ -115,6 +116,7 @@ func runMainThread(lib *mpi.Lib, results chan<- error, stop <-chan struct{}) {
 	defer runtime.UnlockOSThread()
 	// Goroutines move between threads, and the host program may go on to use MPI as well.
 	_, err := lib.InitThread(mpi.ThreadMultiple)
+	ffi.RepairSignalHandlers() // MPI loads its transports here, and some install handlers.
 	if err == nil {
 		err = lib.CommSetErrhandler(lib.CommWorld(), lib.ErrorsReturn())
 	}

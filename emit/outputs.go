@@ -122,6 +122,9 @@ func (m *method) array(arg bind.Arg) {
 	if arg.Ref >= 0 {
 		value = bridge("Trim").Call(value, m.count(arg))
 	}
+	if arg.Nonzero {
+		value = bridge("TrimZeros").Call(value)
+	}
 	if arg.Type.Is(bind.String) {
 		value = ffi("Text").Call(value)
 	}

@@ -18,7 +18,7 @@ func (j joint) printLib(f *jen.File) {
 		jen.Comment("One of the two is nil."),
 		jen.Id(a.Package).Add(sideLibType(a)),
 		jen.Id(b.Package).Add(sideLibType(b)),
-		jen.Comment("parent is what With was called on, and shared makes Close do nothing."),
+		jen.Comment("parent is what With was called on, and shared makes Close leave the library open."),
 		jen.Id("parent").Op("*").Id("Lib"),
 		jen.Id("shared").Bool())
 	f.Line()
@@ -38,7 +38,7 @@ func (j joint) printLib(f *jen.File) {
 			nil, sideLibType(s), jen.Return(sideLib(s)))
 	}
 	method("Close", "makes every later call fail with [ffi.ErrClosed], through l and all values made from it. It always returns nil.",
-		nil, jen.Error(), jen.If(jen.Id("l").Dot("shared")).Block(jen.Return(jen.Nil())),
+		nil, jen.Error(), jen.If(jen.Id("l").Dot("shared")).Block(ffi("FlushOutput").Call(), jen.Return(jen.Nil())),
 		either(func(s pair.Side) jen.Code { return sideLib(s).Dot("Close").Call() }))
 	method("Info", "returns the chosen library's path and version.", nil, ffi("Info"),
 		either(func(s pair.Side) jen.Code { return sideLib(s).Dot("Info").Call() }))

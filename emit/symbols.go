@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/symgen/symgen/bind"
+	"github.com/symgen/symgen/model"
 )
 
 // symbolsFile prints what the loader needs, as static data.
@@ -33,6 +34,7 @@ func symbol(s bind.Symbol) jen.Code {
 	return jen.Values(
 		keyed("Name", jen.Lit(s.Name)),
 		keyedIf(len(s.Exports) > 0, "Exports", stringList(s.Exports)),
+		keyedIf(s.Benign, "Benign", jen.True()),
 		keyedIf(s.Required, "Required", jen.True()),
 		keyedIf(s.ThreadState, "ThreadState", jen.True()),
 		gate(s.Gate))
@@ -82,7 +84,14 @@ func specFields(plan *bind.Plan) []jen.Code {
 		keyedIf(load.Global, "Global", jen.True()),
 		keyedIf(load.VersionFunc != "", "Version", versionSpec(load)),
 		statusSpec(plan.Status),
+		keyedIf(len(load.Context.Files) > 0, "Context", contextSpec(load.Context)),
 	}
+}
+
+// contextSpec prints &bridge.ContextSpec{Files: []string{"libz.so.1"}, Get: "zGet", Push: "zPush", Pop: "zPop"}.
+func contextSpec(c model.ContextSettings) jen.Code {
+	return jen.Op("&").Add(bridge("ContextSpec")).Add(lines(
+		keyed("Files", stringList(c.Files)), keyed("Get", jen.Lit(c.Get)), keyed("Push", jen.Lit(c.Push)), keyed("Pop", jen.Lit(c.Pop))))
 }
 
 func versionSpec(load bind.Loader) jen.Code {
@@ -105,6 +114,7 @@ func statusSpec(s *bind.Status) jen.Code {
 	}
 	return keyed("Status", bridge("StatusSpec").Add(lines(
 		keyed("Of", jen.Id("statusOf")),
+		keyedIf(s.OnlyMarked, "OnlyMarked", jen.True()),
 		keyedIf(s.Text != "", "Text", jen.Lit(s.Text)),
 		keyedIf(s.Text != "", "TextForm", bridge(string(s.TextForm))),
 		keyedIf(s.Detail != "", "Detail", jen.Lit(s.Detail)))))

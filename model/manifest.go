@@ -33,6 +33,7 @@ type Manifest struct {
 	Load    LoadSettings
 	Status  StatusSettings
 	Version VersionSettings
+	Context ContextSettings
 	// Majors has the other major versions that the package supports, by their numbers.
 	Majors map[int]MajorSettings
 
@@ -115,6 +116,14 @@ type LoadSettings struct {
 	Global bool
 }
 
+// ContextSettings describes a driver that keeps a stack of contexts for each thread, whose top the library's calls replace.
+type ContextSettings struct {
+	// Files are the driver's names. With none, the calls leave the context alone.
+	Files []string
+	// Get is its export f(context *), Push f(context) and Pop f(NULL).
+	Get, Push, Pop string
+}
+
 // StatusSettings describes the result type that becomes an error.
 type StatusSettings struct {
 	Type string
@@ -122,6 +131,8 @@ type StatusSettings struct {
 	Codes []string
 	// Benign lists the statuses that are no failure.
 	Benign []string
+	// BenignFrom, if not nil, lists the only functions from which those are no failure.
+	BenignFrom []string
 	// Generic is what a callback returns to C for a Go error that is no status.
 	Generic string
 	// Text is a function that describes a status: const char *f(status), f(status, const char **), or

@@ -64,6 +64,15 @@ func First[T any](xs []T) *T {
 // Trim shortens xs to the count that C reported.
 func Trim[T any, N Integer](xs []T, count N) []T { return xs[:max(0, min(len(xs), Size(count)))] }
 
+// TrimZeros shortens xs to what precedes its first zero.
+func TrimZeros[T comparable](xs []T) []T {
+	var zero T
+	if end := slices.Index(xs, zero); end >= 0 {
+		return xs[:end]
+	}
+	return xs
+}
+
 // Clone copies an array that C owns.
 func Clone[T any, N Integer](start ffi.Ptr, count N) []T {
 	if start == 0 || count <= 0 {

@@ -22,8 +22,8 @@ type Handle struct {
 }
 
 func newHandle(lib *library, hooks []ffi.Hook, forced bool) Handle {
-	h := Handle{lib: lib, hooks: hooks, scope: scopeOf(hooks...), forced: forced}
-	if len(hooks) == 0 && lib.spec.Status.Detail == "" {
+	h := Handle{lib: lib, hooks: hooks, scope: scopeOf(lib, hooks...), forced: forced}
+	if len(hooks) == 0 && lib.spec.Status.Detail == "" && lib.spec.Context == nil {
 		h.direct = lib.addresses
 	}
 	return h
@@ -43,8 +43,9 @@ func (h *Handle) Forced() Handle { return newHandle(h.lib, h.hooks, true) }
 // Info describes the library.
 func (h *Handle) Info() ffi.Info { return h.lib.info }
 
-// Close makes every later call through any handle of this Load fail.
+// Close makes every later call through any handle of this Load fail, and flushes C's standard output.
 func (h *Handle) Close() {
+	defer ffi.FlushOutput()
 	if !h.lib.shared {
 		h.lib.closed.Store(true)
 	}
@@ -83,7 +84,11 @@ func (h *Handle) Direct(i Index) uintptr {
 
 // Failure returns the error for a function's status other than success.
 func (h *Handle) Failure(i Index, code int64) error {
-	return h.lib.failure(h.lib.spec.Symbols[i].Name, code)
+	status := h.lib.spec.Status.Of(code)
+	if !h.lib.fails(i, status) {
+		return status
+	}
+	return h.lib.failure(h.lib.spec.Symbols[i].Name, status)
 }
 
 // Address returns a variable's address. It panics if the variable is missing or the library closed.
@@ -142,6 +147,9 @@ func (h *Handle) through(hooks []ffi.Hook, i Index, fn uintptr, enter func(fn ui
 		}
 	}()
 	if state, err = hooks[0].Before(call); err != nil {
+		if status, bare := err.(ffi.Status); bare && !status.Failed() && h.lib.fails(i, status) { //nolint:errorlint // as in ffi.Failed
+			return &ffi.Error{Function: symbol.Name, Status: status, Text: "injected"}
+		}
 		return err
 	}
 	passed = true
@@ -149,10 +157,16 @@ func (h *Handle) through(hooks []ffi.Hook, i Index, fn uintptr, enter func(fn ui
 }
 
 func (h *Handle) enter(i Index, fn uintptr, enter func(fn uintptr) int64) error {
-	if h.lib.spec.Status.Detail != "" {
-		// The text of the latest failure may belong to the thread.
+	spec := h.lib.spec
+	if spec.Status.Detail != "" || spec.Context != nil {
+		// The context belongs to the thread, and so may the text of the latest failure.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
+	}
+	if spec.Context != nil && !spec.Symbols[i].ThreadState {
+		if pop := spec.Context.shield(h.lib); pop != 0 {
+			defer spec.Enter(pop, 0, 0, 0)
+		}
 	}
 	if code := enter(fn); code != 0 {
 		return h.Failure(i, code)

@@ -18,7 +18,7 @@ type library struct {
 	file   dl.Library
 	info   ffi.Info
 	closed atomic.Bool
-	// shared makes Close do nothing.
+	// shared makes Close leave the library open.
 	shared bool
 	// addresses is 0 for an optional symbol until its first use.
 	addresses []atomic.Uintptr
@@ -38,6 +38,7 @@ func Load(spec *Spec, options []ffi.Option) (Handle, error) {
 	}
 	settings := settingsOf(spec.Package, options)
 	found, considered, err := findLibrary(spec, settings.Paths)
+	ffi.RepairSignalHandlers()
 	if settings.Report != nil {
 		for _, a := range considered() {
 			settings.Report(a.path, a.err)
@@ -46,6 +47,7 @@ func Load(spec *Spec, options []ffi.Option) (Handle, error) {
 	if err != nil {
 		return Handle{}, err
 	}
+	loads.Add(1)
 	return newHandle(found, nil, false), nil
 }
 

@@ -17,6 +17,8 @@ type Scope struct {
 	lib *library
 	// calls is nil until the hook knows them.
 	calls atomic.Pointer[scoped.Scope]
+	// private keeps the scope to the calls of lib's own file.
+	private bool
 }
 
 // Scope returns the Scope of enter(argument) and leave(NULL), or nil if the library or the platform has none.
@@ -47,16 +49,19 @@ func scopeCalls(enter, argument, leave uintptr) *scoped.Scope {
 	return &scoped.Scope{Enter: enter, Argument: argument, Leave: leave, Stranded: stranded.entry}
 }
 
-// scopeOf returns the Scope that can stand in for all of hooks, or nil.
-func scopeOf(hooks ...ffi.Hook) *Scope {
+// scopeOf returns the Scope that can stand in for all of hooks around the calls of lib, or nil.
+func scopeOf(lib *library, hooks ...ffi.Hook) *Scope {
 	if len(hooks) != 1 || !scoped.Supported {
 		return nil
 	}
 	switch hook := hooks[0].(type) {
 	case *ThreadHook:
+		if hook.Scope != nil && hook.Scope.private && hook.Scope.lib.file != lib.file {
+			return nil
+		}
 		return hook.Scope
 	case *TranslatedHook:
-		return scopeOf(hook.Hook)
+		return scopeOf(lib, hook.Hook)
 	default:
 		return nil
 	}

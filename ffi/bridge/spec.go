@@ -25,6 +25,8 @@ type Spec struct {
 	Status                  StatusSpec
 	// Enter is the back end's way to call a function of at most three integers or pointers.
 	Enter func(fn, a0, a1, a2 uintptr) uintptr
+	// Context, if not nil, is the driver whose current context the library's calls replace. Each call restores it.
+	Context *ContextSpec
 }
 
 // Symbol is a function or a variable.
@@ -36,6 +38,8 @@ type Symbol struct {
 	ThreadState bool
 	// Gate, if not nil, chooses the export by the library's version.
 	Gate *Gate
+	// Benign marks a function for [StatusSpec.OnlyMarked].
+	Benign bool
 }
 
 // VersionSpec says how to ask a library for its version, and which versions are served.
@@ -60,6 +64,8 @@ type StatusSpec struct {
 	Text     string
 	TextForm TextForm
 	Detail   string
+	// OnlyMarked makes a status that is no failure one all the same, unless the function's Symbol is Benign.
+	OnlyMarked bool
 }
 
 // TextForm is the signature of a function that describes a status.

@@ -10,14 +10,15 @@ import (
 // textBufferSize is well over what a library that fills a buffer may write: Open MPI's limit is 256, MPICH's 1,024.
 const textBufferSize = 2048
 
-// failure returns the error for a status other than success. It asks for the text now, so that printing the error
-// never needs the library.
-func (l *library) failure(function string, code int64) error {
-	status := l.spec.Status.Of(code)
-	if !status.Failed() {
-		return status
-	}
-	text := l.text(code)
+// fails reports whether a status other than success is a failure of that function.
+func (l *library) fails(i Index, status ffi.Status) bool {
+	return status.Failed() || l.spec.Status.OnlyMarked && !l.spec.Symbols[i].Benign
+}
+
+// failure returns the error for a failed call. It asks for the text now, so that printing the error never needs the
+// library.
+func (l *library) failure(function string, status ffi.Status) error {
+	text := l.text(status.Code())
 	if fn := l.helper(l.spec.Status.Detail); fn != 0 {
 		if detail := strings.TrimSpace(String(l.spec.Enter(fn, 0, 0, 0))); detail != "" {
 			text += "; last error: " + detail

@@ -21,7 +21,7 @@ func (l *library) checkVersion() error {
 	first, second := Out[int32](s), Out[int32](s)
 	status := int32(l.spec.Enter(fn, uintptr(unsafe.Pointer(first)), uintptr(unsafe.Pointer(second)), 0))
 	if status != 0 && l.spec.Status.Of != nil {
-		return l.failure(spec.Function, int64(status))
+		return l.failure(spec.Function, l.spec.Status.Of(int64(status)))
 	}
 	found := spec.decode(int(*first), int(*second))
 	if found.Compare(spec.Oldest) < 0 || spec.NewestMajor != 0 && found.Major > spec.NewestMajor {

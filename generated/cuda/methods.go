@@ -868,7 +868,7 @@ func (l *Lib) ModuleEnumerateFunctions(numFunctions uint32, mod Module) (functio
 	}
 	functionsC := bridge.Buffer[Function](bridge.Size(numFunctions))
 	err = l.Raw().ModuleEnumerateFunctions(bridge.First(functionsC), numFunctions, mod)
-	functions = functionsC
+	functions = bridge.TrimZeros(functionsC)
 	return functions, err
 }
 
@@ -1122,7 +1122,7 @@ func (l *Lib) LibraryEnumerateKernels(numKernels uint32, lib Library) (kernels [
 	}
 	kernelsC := bridge.Buffer[Kernel](bridge.Size(numKernels))
 	err = l.Raw().LibraryEnumerateKernels(bridge.First(kernelsC), numKernels, lib)
-	kernels = kernelsC
+	kernels = bridge.TrimZeros(kernelsC)
 	return kernels, err
 }
 

@@ -34,9 +34,10 @@ var spec = bridge.Spec{
 		Oldest:   ffi.Version{Major: 12, Minor: 0},
 	},
 	Status: bridge.StatusSpec{
-		Of:       statusOf,
-		Text:     "cuGetErrorString",
-		TextForm: bridge.TextPointedTo,
+		Of:         statusOf,
+		OnlyMarked: true,
+		Text:       "cuGetErrorString",
+		TextForm:   bridge.TextPointedTo,
 	},
 }
 
@@ -771,7 +772,7 @@ var symbols = []bridge.Symbol{
 	{Name: "cuStreamUpdateCaptureDependencies"},
 	{Name: "cuStreamUpdateCaptureDependencies_v2"},
 	{Name: "cuStreamAttachMemAsync"},
-	{Name: "cuStreamQuery"},
+	{Name: "cuStreamQuery", Benign: true},
 	{Name: "cuStreamSynchronize", Required: true},
 	{Name: "cuStreamDestroy", Exports: []string{"cuStreamDestroy_v2"}, Required: true},
 	{Name: "cuStreamCopyAttributes"},
@@ -780,7 +781,7 @@ var symbols = []bridge.Symbol{
 	{Name: "cuEventCreate", Required: true},
 	{Name: "cuEventRecord", Required: true},
 	{Name: "cuEventRecordWithFlags"},
-	{Name: "cuEventQuery", Required: true},
+	{Name: "cuEventQuery", Benign: true, Required: true},
 	{Name: "cuEventSynchronize", Required: true},
 	{Name: "cuEventDestroy", Exports: []string{"cuEventDestroy_v2"}, Required: true},
 	{Name: "cuEventElapsedTime", Exports: []string{"cuEventElapsedTime_v2", "cuEventElapsedTime"}, Required: true},

@@ -7,11 +7,22 @@ import (
 	"github.com/symgen/symgen/ffi/bridge"
 )
 
-// Current returns a hook that runs each call on a device, whichever goroutine and thread it comes from, and then
-// restores the thread's own. It serves other packages' libraries too.
+// driverContexts is where the runtime keeps a thread's device. Setting the old device again would not restore the thread,
+// if its context was not that device's primary one.
+var driverContexts = bridge.ContextSpec{
+	Files: []string{"libcuda.so.1", "nvcuda.dll"},
+	Get:   "cuCtxGetCurrent",
+	Push:  "cuCtxPushCurrent_v2",
+	Pop:   "cuCtxPopCurrent_v2",
+	State: "cuDevicePrimaryCtxGetState",
+}
+
+// Current returns a hook that runs each call in a device's primary context, whichever goroutine and thread it comes from,
+// and then restores the thread's own context. It works on other packages' libraries too.
 func (l *Lib) Current(device int) ffi.Hook {
 	bare := wrap(l.handle.Unhooked())
-	return bridge.DeviceHook(device, bare.GetDevice, bare.SetDevice, wrap(bare.handle.Forced()).SetDevice)
+	byDevice := bridge.DeviceHook(device, bare.GetDevice, bare.SetDevice, wrap(bare.handle.Forced()).SetDevice)
+	return l.handle.PrimaryContextHook(&driverContexts, device, bare.SetDevice, byDevice)
 }
 
 // Do runs fn on one thread, with a device current. For many calls in a row it costs less than [Lib.Current], which takes

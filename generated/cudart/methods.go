@@ -5615,7 +5615,7 @@ func (l *Lib) LibraryEnumerateKernels(numKernels uint32, lib Library) (kernels [
 	}
 	kernelsC := bridge.Buffer[Kernel](bridge.Size(numKernels))
 	err = l.Raw().LibraryEnumerateKernels(bridge.First(kernelsC), numKernels, lib)
-	kernels = kernelsC
+	kernels = bridge.TrimZeros(kernelsC)
 	return kernels, err
 }
 

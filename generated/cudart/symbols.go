@@ -50,9 +50,10 @@ var spec = bridge.Spec{
 		NewestMajor: 13,
 	},
 	Status: bridge.StatusSpec{
-		Of:       statusOf,
-		Text:     "cudaGetErrorString",
-		TextForm: bridge.TextReturned,
+		Of:         statusOf,
+		OnlyMarked: true,
+		Text:       "cudaGetErrorString",
+		TextForm:   bridge.TextReturned,
 	},
 }
 
@@ -514,7 +515,7 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaStreamWaitEvent"},
 	{Name: "cudaStreamAddCallback"},
 	{Name: "cudaStreamSynchronize", Required: true},
-	{Name: "cudaStreamQuery"},
+	{Name: "cudaStreamQuery", Benign: true},
 	{Name: "cudaStreamAttachMemAsync"},
 	{Name: "cudaStreamBeginCapture"},
 	{Name: "cudaStreamBeginCaptureToGraph"},
@@ -545,7 +546,7 @@ var symbols = []bridge.Symbol{
 	{Name: "cudaEventCreateWithFlags"},
 	{Name: "cudaEventRecord"},
 	{Name: "cudaEventRecordWithFlags"},
-	{Name: "cudaEventQuery"},
+	{Name: "cudaEventQuery", Benign: true},
 	{Name: "cudaEventSynchronize"},
 	{Name: "cudaEventDestroy"},
 	{Name: "cudaEventElapsedTime"},

@@ -13,7 +13,7 @@ type Lib struct {
 	// One of the two is nil.
 	cuda *cuda.Lib
 	hip  *hip.Lib
-	// parent is what With was called on, and shared makes Close do nothing.
+	// parent is what With was called on, and shared makes Close leave the library open.
 	parent *Lib
 	shared bool
 }
@@ -49,6 +49,7 @@ func (l *Lib) HIP() *hip.Lib {
 // nil.
 func (l *Lib) Close() error {
 	if l.shared {
+		ffi.FlushOutput()
 		return nil
 	}
 	if l.cuda != nil {

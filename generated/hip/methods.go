@@ -7671,7 +7671,7 @@ func (l *Lib) LibraryEnumerateKernels(numKernels uint32, library Library) (kerne
 	}
 	kernelsC := bridge.Buffer[Kernel](bridge.Size(numKernels))
 	err = l.Raw().LibraryEnumerateKernels(bridge.First(kernelsC), numKernels, library)
-	kernels = kernelsC
+	kernels = bridge.TrimZeros(kernelsC)
 	return kernels, err
 }
 

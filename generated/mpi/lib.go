@@ -27,13 +27,13 @@ func Load(options ...ffi.Option) (*Lib, error) {
 
 var shared bridge.Shared[Lib]
 
-// Default calls [Load] once, and returns that result to every caller. Closing it does nothing.
+// Default calls [Load] once, and returns that result to every caller. Closing it only flushes C's output.
 func Default() (*Lib, error) { return shared.Get(&spec, wrap) }
 
 func wrap(handle bridge.Handle) *Lib { return &Lib{handle} }
 
 // Close makes every later call fail with [ffi.ErrClosed], through l and all values made from it. Calls in flight are
-// safe, since the library's code stays mapped. It always returns nil.
+// safe, since the library's code stays mapped. It calls [ffi.FlushOutput], and always returns nil.
 func (l *Lib) Close() error {
 	l.handle.Close()
 	return nil

@@ -69,6 +69,12 @@ var spec = bridge.Spec{
 		TextForm: bridge.TextReturned,
 		Detail:   "ncclGetLastError",
 	},
+	Context: &bridge.ContextSpec{
+		Files: []string{"libcuda.so.1"},
+		Get:   "cuCtxGetCurrent",
+		Push:  "cuCtxPushCurrent_v2",
+		Pop:   "cuCtxPopCurrent_v2",
+	},
 }
 
 const (

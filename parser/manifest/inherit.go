@@ -42,11 +42,19 @@ func Inherit(m, base *model.Manifest) *model.Manifest {
 
 	fill(m, "status.type", &c.Status.Type, base.Status.Type)
 	fillList(&c.Status.Codes, base.Status.Codes)
+	if m.Status.Benign == nil { // base's functions go with base's statuses.
+		fillList(&c.Status.BenignFrom, base.Status.BenignFrom)
+	}
 	fillList(&c.Status.Benign, base.Status.Benign)
 	fill(m, "status.generic", &c.Status.Generic, base.Status.Generic)
 	fill(m, "status.text", &c.Status.Text, base.Status.Text)
 	fill(m, "status.detail", &c.Status.Detail, base.Status.Detail)
 	fillList(&c.Status.Except, base.Status.Except)
+
+	fillList(&c.Context.Files, base.Context.Files)
+	fill(m, "context.get", &c.Context.Get, base.Context.Get)
+	fill(m, "context.push", &c.Context.Push, base.Context.Push)
+	fill(m, "context.pop", &c.Context.Pop, base.Context.Pop)
 
 	fillList(&c.Version.Macros, base.Version.Macros)
 	fill(m, "version.function", &c.Version.Function, base.Version.Function)

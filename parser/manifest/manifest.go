@@ -80,6 +80,7 @@ func readManifest(v value, m *model.Manifest) {
 		"load":    func(v value) { readLoad(v, &m.Load) },
 		"status":  func(v value) { readStatus(v, &m.Status) },
 		"version": func(v value) { readVersion(v, &m.Version) },
+		"context": func(v value) { readContext(v, &m.Context) },
 		"majors":  func(v value) { m.Majors = readMajors(v) },
 
 		"names": texts(&m.Names, declName, goName),
@@ -136,13 +137,23 @@ func readLoad(v value, l *model.LoadSettings) {
 
 func readStatus(v value, s *model.StatusSettings) {
 	v.read(keys{
-		"type":    text(&s.Type, cType),
-		"codes":   list(&s.Codes, namePattern),
-		"benign":  list(&s.Benign, identifier),
-		"generic": text(&s.Generic, identifier),
-		"text":    text(&s.Text, identifier),
-		"detail":  text(&s.Detail, identifier),
-		"except":  list(&s.Except, identifier),
+		"type":        text(&s.Type, cType),
+		"codes":       list(&s.Codes, namePattern),
+		"benign":      list(&s.Benign, identifier),
+		"benign_from": list(&s.BenignFrom, identifier),
+		"generic":     text(&s.Generic, identifier),
+		"text":        text(&s.Text, identifier),
+		"detail":      text(&s.Detail, identifier),
+		"except":      list(&s.Except, identifier),
+	})
+}
+
+func readContext(v value, c *model.ContextSettings) {
+	v.read(keys{
+		"files": list(&c.Files, CheckLibraryName),
+		"get":   text(&c.Get, identifier),
+		"push":  text(&c.Push, identifier),
+		"pop":   text(&c.Pop, identifier),
 	})
 }
 

@@ -50,6 +50,7 @@ global = true
 type = "z_status"
 codes = ["Z_E*"]
 benign = ["Z_BREAK"]
+benign_from = ["zEach"]
 generic = "Z_BAD"
 text = "zText"
 detail = "zDetail"
@@ -61,6 +62,12 @@ function = "zVersion"
 oldest = "2.18"
 newest_major = 2
 codes = [{ below = 20_000, major = 1000, minor = 100 }]
+
+[context]
+files = ["liby.so.1"]
+get = "yGet"
+push = "yPush"
+pop = "yPop"
 
 [names]
 zptr = "Ptr"
@@ -124,8 +131,9 @@ func TestEveryKey(t *testing.T) {
 		},
 		Status: model.StatusSettings{
 			Type: "z_status", Codes: []string{"Z_E*"}, Benign: []string{"Z_BREAK"}, Generic: "Z_BAD",
-			Text: "zText", Detail: "zDetail", Except: []string{"zLast"},
+			Text: "zText", Detail: "zDetail", Except: []string{"zLast"}, BenignFrom: []string{"zEach"},
 		},
+		Context: model.ContextSettings{Files: []string{"liby.so.1"}, Get: "yGet", Push: "yPush", Pop: "yPop"},
 		Version: model.VersionSettings{
 			Macros: []string{"Z_VERSION"}, Function: "zVersion", Oldest: "2.18", NewestMajor: 2,
 			Codes: []model.VersionCode{{Below: 20000, Major: 1000, Minor: 100}},
@@ -150,7 +158,7 @@ func TestEveryKey(t *testing.T) {
 			t.Error(diff)
 		}
 		for key, want := range map[string]string{
-			"roles.zGet.return": "z.toml:70:21", "patterns.0": "z.toml:72:3", "names.z_opts.n": "z.toml:54:8",
+			"roles.zGet.return": "z.toml:77:21", "patterns.0": "z.toml:79:3", "names.z_opts.n": "z.toml:61:8",
 		} {
 			if got := m.Place(key).String(); got != want {
 				t.Errorf("%s is at %s, want %s", key, got, want)
@@ -236,7 +244,7 @@ patterns = [{ params = ["beta"], role = "device" }]`), base)
 	}
 	want := []any{
 		[]string{}, false, map[string]string{"zptr": "Addr", "z_opts.n": "Count"}, 0, 2, []string{"beta"}, []string{"alpha"},
-		"z.toml:5:13", "base.toml:76:1", "z.toml", "Ptr",
+		"z.toml:5:13", "base.toml:83:1", "z.toml", "Ptr",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

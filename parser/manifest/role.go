@@ -42,7 +42,7 @@ var roleForms = map[model.RoleKind]roleForm{
 	model.RoleOut:          {modifiers: []string{"late", "device", "address", "as"}},
 	model.RoleOutPinned:    {args: []string{"size"}},
 	model.RoleOutString:    {args: []string{"size"}, modifiers: []string{"len"}},
-	model.RoleOutArray:     {args: []string{"size"}, modifiers: []string{"device", "address", "filled"}},
+	model.RoleOutArray:     {args: []string{"size"}, modifiers: []string{"device", "address", "filled", "nonzero"}},
 	model.RoleOutList:      {args: []string{"count"}, modifiers: []string{"device", "address", "bytes"}},
 	model.RoleOutSized:     {args: []string{"function"}, modifiers: []string{"bytes"}},
 	model.RoleOutView:      {args: []string{"count"}, modifiers: []string{"bytes"}},
@@ -143,6 +143,8 @@ func readModifier(w *words, role *model.Role, modifier string) {
 		role.Async = true
 	case "late":
 		role.Late = true
+	case "nonzero":
+		role.Nonzero = true
 	case "bytes":
 		role.Bytes = true
 	case "device", "address":

@@ -21,6 +21,7 @@ func TestRoles(t *testing.T) {
 		"slice address len(2) optional":   {Kind: model.RoleSlice, Len: "2", Optional: true, Element: model.MeansAddress},
 		"out string(0x100) len(len)":      {Kind: model.RoleOutString, Size: &model.Expr{Number: 256}, Len: "len"},
 		"out array(n) filled(got)":        {Kind: model.RoleOutArray, Size: name("n"), Filled: "got"},
+		"out array(n) nonzero":            {Kind: model.RoleOutArray, Size: name("n"), Nonzero: true},
 		"out sized(zSize) bytes":          {Kind: model.RoleOutSized, Ref: "zSize", Bytes: true},
 		"out attribute(key, agent)":       {Kind: model.RoleOutAttribute, Ref: "key", Set: "agent"},
 		"as(enum z_flags)":                {Kind: model.RoleAs, Ref: "enum z_flags"},

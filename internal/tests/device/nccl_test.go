@@ -10,8 +10,7 @@ import (
 )
 
 func TestOneRankAllReduce(t *testing.T) {
-	t.Setenv("NCCL_SOCKET_IFNAME", "lo")
-	t.Setenv("NCCL_IB_DISABLE", "1")
+	onLoopback(t)
 	cu, ctx := useGPU(t)
 	nc := optional(t, nccl.Default).With(cu.Current(ctx))
 	t.Log("NCCL", nc.Info().Version)
@@ -34,6 +33,11 @@ func TestOneRankAllReduce(t *testing.T) {
 			nc.AllReduce(send, receive, n, nccl.Float32, nccl.Sum, c, stream), cu.StreamSynchronize(stream), cu.MemcpyDtoH(ffi.Bytes(got), receive)))
 		expectAll(t, got, func(i int) float32 { return values[i] })
 	}
+	scale, receive, got := float32(0.25), expect.Value(cu.MemAlloc(size)), make([]float32, n)
+	op := expect.Value(nc.RedOpCreatePreMulSumHost(ffi.BytesOf(&scale), nccl.Float32, comm))
+	expect.NoError(t, errors.Join(
+		nc.AllReduce(send, receive, n, nccl.Float32, op, comm, stream), cu.StreamSynchronize(stream), cu.MemcpyDtoH(ffi.Bytes(got), receive)))
+	expectAll(t, got, func(i int) float32 { return values[i] * scale })
 	expect.Error(t, nc.Broadcast(send, send, n, nccl.Float32, 5, comm, stream), nccl.InvalidArgument, "invalid root 5")
 	expect.NoError(t, errors.Join(nc.CommDestroy(*child), nc.CommDestroy(comm)))
 }

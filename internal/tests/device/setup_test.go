@@ -29,11 +29,16 @@ func openGPU(t *testing.T) (*cuda.Lib, cuda.Context) {
 	return cu, ctx
 }
 
-// useGPU returns the driver with that context current.
+// useGPU returns the driver with that context current. Each call is checked to leave its thread as it was.
 func useGPU(t *testing.T) (*cuda.Lib, cuda.Context) {
 	t.Helper()
 	cu, ctx := openGPU(t)
-	return cu.With(cu.Current(ctx)), ctx
+	return cu.With(sameContext{t, cu}).With(cu.Current(ctx)), ctx
+}
+
+func onLoopback(t *testing.T) {
+	t.Setenv("NCCL_SOCKET_IFNAME", "lo")
+	t.Setenv("NCCL_IB_DISABLE", "1")
 }
 
 // optional skips the test if a library that is not part of the driver is missing.

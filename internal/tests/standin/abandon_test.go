@@ -14,7 +14,7 @@ import (
 
 // inChild runs the test again in a process of its own, with more variables, and returns all that it printed.
 func inChild(t *testing.T, variables ...string) (string, error) {
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=5m")
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$", "-test.timeout=5m")
 	child.Env = append(os.Environ(), variables...)
 	out, err := child.CombinedOutput()
 	return string(out), err

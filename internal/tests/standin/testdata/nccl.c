@@ -53,6 +53,8 @@ int ncclParamGetParameter(const char *key, const char **value, int *length) {
 int ncclCommCount(uintptr_t comm, int *count) { *count = comm / 1000; return 0; }
 int ncclCommSplit(uintptr_t comm, int color, int key, uintptr_t *child, void *config) { pending = child; return depth ? 0 : INVALID_USAGE; }
 int ncclAllReduce(void *send, void *receive, size_t count, int type, int op, uintptr_t comm, void *stream) { return 0; }
+// The operation is the first four bytes of its scalar.
+int ncclRedOpCreatePreMulSum(int *op, int *scalar, int type, int on_host) { *op = *scalar; return on_host ? 0 : INVALID_ARGUMENT; }
 int ncclGroupStart(void) { depth++; return 0; }
 
 int ncclGroupEnd(void) {
