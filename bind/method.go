@@ -175,10 +175,10 @@ func (mb *methodBuilder) checkWhole() error {
 	for i, a := range mb.args {
 		sharesCount := func(other Arg) bool { return other.Ref == a.Ref && (a.Pass == TakeArray || other.Pass == TakeArray) }
 		if a.Pass.IsOutput() && a.Ref >= 0 && slices.ContainsFunc(mb.args[i+1:], sharesCount) {
-			return fmt.Errorf("%s starts as the length of one array, so nothing else can share it", mb.args[a.Ref].Name)
+			return fmt.Errorf("%s starts as the length of one array, so nothing else can share it", paramLabel(mb.f.Sig.Params[a.Ref], a.Ref))
 		}
 		if align := mb.f.raw.Params[i].Align; align > 0 && a.Pass.IsOutput() && a.Pass != TakeNew {
-			return fmt.Errorf("%s is aligned to %d bytes, so it can only be one struct that is out, in or inout", a.Name, align)
+			return fmt.Errorf("%s is aligned to %d bytes, so it can only be one struct that is out, in or inout", paramLabel(mb.f.Sig.Params[i], i), align)
 		}
 	}
 	sized := slices.DeleteFunc(slices.Clone(mb.args), func(a Arg) bool { return a.Pass != TakeSized })
