@@ -15,6 +15,22 @@ func realNCCL(t *testing.T) []string {
 	return []string{"SYMGEN_NCCL_PATH=" + clib.SDK(t, clib.NCCLLibraries), "NCCL_SOCKET_IFNAME=lo"}
 }
 
+// wantTwoSharedIDs checks the output of a job that has exchanged twice.
+func wantTwoSharedIDs(t *testing.T, out string, count int) {
+	t.Helper()
+	made := regexp.MustCompile(`made ([0-9a-f]{256})\n`).FindAllStringSubmatch(out, -1)
+	if len(made) != 2 || made[0][1] == made[1][1] {
+		t.Fatalf("want two IDs:\n%s", out)
+	}
+	for _, id := range made {
+		for rank := range count {
+			if line := fmt.Sprintf("rank %d of %d has %s\n", rank, count, id[1]); !strings.Contains(out, line) {
+				t.Errorf("no %q in:\n%s", line, out)
+			}
+		}
+	}
+}
+
 func TestMpirunLeavesAllRanksWithTheRootsID(t *testing.T) {
 	for _, test := range []struct{ name, variables, steps string }{
 		{"by MPI", "", "mpi exchange fault exchange-elsewhere close"},
@@ -24,17 +40,7 @@ func TestMpirunLeavesAllRanksWithTheRootsID(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			out := start(t, append(realNCCL(t), strings.Fields(test.variables)...), mpirun("4", rank(test.steps)...)...).ends(t, 0)
-			made := regexp.MustCompile(`made ([0-9a-f]{256})\n`).FindAllStringSubmatch(out, -1)
-			if len(made) != 2 || made[0][1] == made[1][1] {
-				t.Fatalf("want two IDs:\n%s", out)
-			}
-			for _, id := range made {
-				for rank := range 4 {
-					if line := fmt.Sprintf("rank %d of 4 has %s\n", rank, id[1]); !strings.Contains(out, line) {
-						t.Errorf("no %q in:\n%s", line, out)
-					}
-				}
-			}
+			wantTwoSharedIDs(t, out, 4)
 		})
 	}
 }

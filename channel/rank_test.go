@@ -58,6 +58,10 @@ func (r *rankScript) do(step string) error {
 		r.add(channel.Default())
 	case "mpi":
 		r.add(channel.MPI())
+	case "local":
+		local, count, err := channel.Local()
+		fmt.Printf("local %d of %d\n", local, count)
+		return err
 	case "count":
 		_, _, err := r.newest().RankAndCount(ctx)
 		return err
