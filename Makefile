@@ -78,9 +78,9 @@ test-gpu: ## test on this machine's NVIDIA GPU, on both back ends
 	done
 
 SECTIONS := calls
-bench: ## measure; SECTIONS may name calls, gpu, generation and builds
+bench: ## measure; SECTIONS may name calls, gpu, waits, generation and builds
 	go run ./internal/bench $(SECTIONS)
-	$(if $(filter calls gpu,$(SECTIONS)),go run -tags symgen_purego ./internal/bench $(filter calls gpu,$(SECTIONS)))
+	$(if $(filter calls gpu waits,$(SECTIONS)),go run -tags symgen_purego ./internal/bench $(filter calls gpu waits,$(SECTIONS)))
 
 api: ## check that no promised package breaks a caller of the release
 	.ci/api

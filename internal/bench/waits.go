@@ -4,8 +4,10 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	_ "embed"
 	"fmt"
+	"runtime"
 	"runtime/pprof"
 	"sync"
 	"time"
@@ -60,6 +62,7 @@ func benchWaits() {
 	b.compare(20*time.Microsecond, len(b.streams), waits[:2]...)
 	check(nc.CommDestroy(comm))
 	b.crowd(1000)
+	b.besideWork(waits[:2]...)
 }
 
 func newWaitBench(d device) *waitBench {
@@ -119,4 +122,40 @@ func (b *waitBench) crowd(waiters int) {
 	took := time.Since(start)
 	fmt.Printf("\n%d waiters for one kernel of %v: %.3fx, %.2f cores, %d more threads\n",
 		waiters, length, took.Seconds()/length.Seconds(), (processTime()-used).Seconds()/took.Seconds(), threads.Count()-before)
+}
+
+// besideWork times work that fills every core, while eight goroutines launch and wait.
+func (b *waitBench) besideWork(waits ...wait) {
+	data := make([]byte, 64<<10)
+	work := func(n int) {
+		var working sync.WaitGroup
+		for range runtime.GOMAXPROCS(0) {
+			working.Go(func() {
+				for range n {
+					sha256.Sum256(data)
+					runtime.Gosched()
+				}
+			})
+		}
+		working.Wait()
+	}
+	routes := []route{{"with no waiters", work}}
+	for _, w := range waits {
+		routes = append(routes, route{w.name, func(n int) {
+			ctx, stop := context.WithCancel(context.Background())
+			var waiting sync.WaitGroup
+			for _, s := range b.streams {
+				waiting.Go(func() {
+					for args := new(ffi.Args); ctx.Err() == nil; {
+						b.launch(800*time.Microsecond, s, args)
+						check(w.until(context.Background(), s))
+					}
+				})
+			}
+			work(n)
+			stop()
+			waiting.Wait()
+		}})
+	}
+	comparison{title: "Hashing on every core, beside 8 waiters", rounds: 11, n: 1000, quiet: true}.print(routes...)
 }
