@@ -13,8 +13,8 @@ var spec = bridge.Spec{
 	Enter:   enter3Word,
 	Symbols: symbols,
 	Targets: []string{"linux/amd64", "linux/arm64", "windows/amd64"},
-	Linux:   []string{"libcudart.so.{13,12}"},
-	Windows: []string{"cudart64_{13,12}.dll"},
+	Linux:   []string{"libcudart.so.13", "libcudart.so.12"},
+	Windows: []string{"cudart64_13.dll", "cudart64_12.dll"},
 	Folders: []string{
 		"@program",
 		"$CUDA_HOME/lib64",

@@ -80,8 +80,12 @@ var linuxLayouts = cases{
 		m.prefers("cuda", "usr/lib/wsl/lib/libcuda.so.1", "search-path/libcuda.so.1", "usr/local/nvidia/lib64/libcuda.so.1",
 			"run/nvidia/driver/usr/lib/x86_64-linux-gnu/libcuda.so.1", "cuda-home/compat/libcuda.so.1", "search-path/libcuda.so")
 	},
-	"cudart": func(m *machine) { m.prefers("cudart", toolkitFolders("cuda_runtime", "libcudart.so")...) },
-	"nvrtc":  func(m *machine) { m.prefers("nvrtc", toolkitFolders("cuda_nvrtc", "libnvrtc.so")...) },
+	"cudart": func(m *machine) {
+		files := toolkitFolders("cuda_runtime", "libcudart.so")
+		slices.SortStableFunc(files, func(a, b string) int { return strings.Compare(path.Ext(b), path.Ext(a)) }) // Any 13 comes first.
+		m.prefers("cudart", files...)
+	},
+	"nvrtc": func(m *machine) { m.prefers("nvrtc", toolkitFolders("cuda_nvrtc", "libnvrtc.so")...) },
 	"nccl": func(m *machine) {
 		m.prefers("nccl", "search-path/libnccl.so.2", "nccl-home/lib/libnccl.so.2", "venv"+wheels+"nvidia/nccl/lib/libnccl.so.2",
 			"search-path/librccl.so.1", "venv"+wheels+"_rocm_sdk_libraries_gfx94X_dcgpu/lib/librccl.so.1", "opt/rocm-7.2.4/lib/librccl.so.1")
