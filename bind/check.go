@@ -10,7 +10,7 @@ import (
 // MissingExports reports the bindings that a library with these exports cannot serve. A required one is an error.
 func MissingExports(bindings []Binding, exported map[string]bool) (diagnostics model.Diagnostics) {
 	for _, b := range bindings {
-		if slices.ContainsFunc(b.Exports, func(name string) bool { return exported[name] }) {
+		if slices.ContainsFunc(slices.Concat(b.Exports, exportsOfForms(b.Func)), func(name string) bool { return exported[name] }) {
 			continue
 		}
 		severity := model.Error

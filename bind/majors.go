@@ -105,6 +105,16 @@ func (c *catalog) preferOwnVersion(sig *model.Signature, candidates []*model.Fun
 	return candidates
 }
 
+// exportsOfForms returns a function's exports in all major versions, if it is not the same in all.
+func exportsOfForms(f *model.Func) (exports []string) {
+	if f != nil && f.Majors != nil {
+		for _, form := range f.Majors.Forms {
+			exports = slices.AppendSeq(exports, maps.Values(form.Exports))
+		}
+	}
+	return exports
+}
+
 // writtenSignature returns a function's signature as a table has it.
 func writtenSignature(f *model.Func) *model.Signature {
 	if f.Majors != nil {

@@ -77,6 +77,7 @@ func Merge(m *model.Manifest, first *model.Snapshot, others map[int]*model.Snaps
 		mg.finishFunctions(api)
 		mg.checkAttributes(api)
 	}
+	mg.checkConstantsInUse()
 	return merged, mg.manifest, mg.diagnostics
 }
 

@@ -214,6 +214,10 @@ func TestBadManifests(t *testing.T) {
 			headers:  []string{"#define Z_VERSION 104", "#define Z_VERSION 105"},
 			versions: version + "macros = ['Z_VERSION']\ncodes = [{ major = 100, minor = 1 }]\n" + second,
 		},
+		"symgen.toml:13:8: Z_LEN differs between the versions, so the package cannot rely on it here": {
+			headers: []string{"#define Z_LEN 8\nint zF(char *);", "#define Z_LEN 16\nint zF(char *);"},
+			bottom:  "ignore = ['Z_LEN']\n[roles]\nzF = { 1 = 'out string(Z_LEN + 1)' }",
+		},
 		"the value or the type of Z_SIZE differs between the versions": {
 			headers: []string{"enum { Z_SIZE }; typedef int z_size;", "enum { Z_SIZE }; typedef char z_size;"},
 			bottom:  "[attributes.set.types]\nZ_SIZE = 'z_size'",

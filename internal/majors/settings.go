@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/symgen/symgen/bind"
@@ -96,5 +97,35 @@ func (mg *merger) checkAttributes(api *model.API) {
 					"the value or the type of %s differs between the versions, so it can have no method: leave it to Raw", key)
 			}
 		}
+	}
+}
+
+// checkConstantsInUse refuses a constant of two values where generated code would use the first for every version.
+func (mg *merger) checkConstantsInUse() {
+	m := mg.manifest
+	check := func(name string, key ...string) {
+		if mg.contested[reference{name: name}] {
+			mg.report(m.Place(key...), "%s differs between the versions, so the package cannot rely on it here", name)
+		}
+	}
+	var checkSize func(size *model.Expr, key ...string)
+	checkSize = func(size *model.Expr, key ...string) {
+		if size != nil {
+			check(size.Name, key...)
+			checkSize(size.Left, key...)
+			checkSize(size.Right, key...)
+		}
+	}
+	for _, function := range slices.Sorted(maps.Keys(m.Roles)) {
+		for _, param := range slices.Sorted(maps.Keys(m.Roles[function])) {
+			checkSize(m.Roles[function][param].Size, "roles", function, param)
+		}
+	}
+	for i, pattern := range m.Patterns {
+		checkSize(pattern.Role.Size, "patterns", strconv.Itoa(i), "role")
+	}
+	check(m.Status.Generic, "status", "generic")
+	for _, name := range m.Status.Benign {
+		check(name, "status", "benign")
 	}
 }

@@ -70,7 +70,7 @@ func (s *step) mergeValues() {
 				decided[v.Name] = true
 				s.split(t, v)
 			case model.Matches(v.Name, settings.Ignore...) || slices.Contains(s.manifest.Version.Macros, v.Name):
-				decided[v.Name] = true
+				decided[v.Name], s.contested[reference{name: v.Name}] = true, true
 			default:
 				s.errorf("%s is %v, but in version %d it is %v: list it under split to have both, or under ignore to have only the first",
 					v.Name, known, s.major, v)

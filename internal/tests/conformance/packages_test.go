@@ -9,7 +9,7 @@ import (
 	"github.com/symgen/symgen/internal/tests/support/clib"
 )
 
-// TestPackages checks every checked-in package that has a snapshot.
+// TestPackages checks every checked-in package that has a snapshot, in each major version that it supports.
 func TestPackages(t *testing.T) {
 	snapshots, err := filepath.Glob(filepath.Join(clib.Root(t), "tables", "*", "api.json"))
 	if err != nil || len(snapshots) == 0 {
@@ -17,9 +17,10 @@ func TestPackages(t *testing.T) {
 	}
 	var subjects []*subject
 	for _, snapshot := range snapshots {
-		s := checkedIn(t, filepath.Dir(snapshot))
-		chooseHeader(t, s)
-		subjects = append(subjects, s)
+		for _, s := range checkedIn(t, filepath.Dir(snapshot)).inEachVersion(t) {
+			chooseHeader(t, s)
+			subjects = append(subjects, s)
+		}
 	}
 	conform(t, workFolder(t), subjects)
 }

@@ -34,8 +34,7 @@ func writeOverlay(t *testing.T, dir string, sources map[string][]byte) {
 
 // program is the source of a main package that gives the probe its packages.
 type program struct {
-	root   string
-	listed map[string]bool
+	root string
 	// subjects has one for each package, and names what all subjects of that package need of it.
 	subjects []*subject
 	names    map[string]map[string]string
@@ -46,11 +45,7 @@ func (p *program) importOf(s *subject) string {
 }
 
 func (p *program) add(s *subject, names map[string]string) {
-	if p.names == nil {
-		p.names = map[string]map[string]string{}
-	}
-	if !p.listed[s.Plan.Package] {
-		p.listed[s.Plan.Package] = true
+	if p.names[s.Plan.Package] == nil {
 		p.subjects, p.names[s.Plan.Package] = append(p.subjects, s), map[string]string{}
 	}
 	maps.Copy(p.names[s.Plan.Package], names)

@@ -29,7 +29,7 @@ func conform(t *testing.T, work string, subjects []*subject) {
 	for _, p := range platforms() {
 		t.Run(p.name(), func(t *testing.T) {
 			p.run(t, work, subjects, func(t *testing.T, s *subject, report probe.Report) {
-				t.Logf("%s: %+v", report.Package, report.Counts)
+				t.Logf("%s%s: %+v", report.Package, s.hint, report.Counts)
 				if n := len(report.Faults); n > 0 {
 					t.Errorf("%s has %d faults%s:\n%s", report.Package, n, s.hint, head(strings.Join(report.Faults, "\n")))
 				}
@@ -42,7 +42,7 @@ func conform(t *testing.T, work string, subjects []*subject) {
 func (p platform) run(t *testing.T, work string, subjects []*subject, judge func(*testing.T, *subject, probe.Report)) {
 	dir := filepath.Join(work, p.name())
 	subjects = slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return s.declsFor(p.target) == nil })
-	program := program{root: clib.Root(t), listed: map[string]bool{}}
+	program := program{root: clib.Root(t), names: map[string]map[string]string{}}
 	var scripts []*probe.Script
 	sources := map[string][]byte{}
 	for i, s := range subjects {

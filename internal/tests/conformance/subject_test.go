@@ -64,7 +64,7 @@ func writeFile(t *testing.T, data []byte, path ...string) {
 
 // checkedIn plans the package of a built-in library again, from the folder with its manifest, snapshot and table.
 func checkedIn(t *testing.T, dir string) *subject {
-	return subjectOf(must(must(driver.Open(dir, driver.Options{}))(t).Build())(t)).inEachVersion(t)[0]
+	return subjectOf(must(must(driver.Open(dir, driver.Options{}))(t).Build())(t))
 }
 
 // generate writes the package of a manifest's header into the work folder.

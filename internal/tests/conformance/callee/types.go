@@ -113,8 +113,7 @@ func (w *writer) writeRecord(n int, record *model.Record, s *bind.Struct) {
 	w.printf("static void conf_visit%[1]d(conf_loose%[1]d *v) {", n)
 	for _, f := range w.members(record) {
 		m, ok := memberOf(s, f.Name)
-		// Reserved space differs from one version to the next.
-		if !ok || m.Name == "_" && w.Version != nil {
+		if !ok || m.Name == "_" && w.reservesOtherwise(record) {
 			if !reserved.MatchString(f.Name) && !w.isFurtherView(record, f.Name) {
 				w.failf("%s has no member for %s", s.Name, f.Name)
 			}

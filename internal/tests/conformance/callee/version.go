@@ -3,6 +3,7 @@ package callee
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -200,6 +201,11 @@ func (w *writer) asInGo(x string, t *model.Type) string {
 		}
 	}
 	return x
+}
+
+// reservesOtherwise reports whether Go's struct may have other reserved space than this version's record.
+func (w *writer) reservesOtherwise(record *model.Record) bool {
+	return w.Version != nil && !reflect.DeepEqual(record, w.merged.Record(record.Name))
 }
 
 // isFurtherView reports whether a member is in an anonymous union of a later version. Go keeps the plain field that the
