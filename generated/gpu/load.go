@@ -51,13 +51,19 @@ func (l *Lib) start() error {
 	return nil
 }
 
-var loadOnce = sync.OnceValues(func() (*Lib, error) {
-	l, err := Load()
-	if err == nil {
-		l.shared = true
-	}
-	return l, err
-})
+var defaultLib struct {
+	once sync.Once
+	lib  *Lib
+	err  error
+}
 
-// Default calls [Load] once, and returns that result to every caller. Closing it does nothing.
-func Default() (*Lib, error) { return loadOnce() }
+// Default calls [Load] once, and returns that result to every caller. Closing it only flushes C's output.
+func Default() (*Lib, error) {
+	d := &defaultLib
+	d.once.Do(func() {
+		if d.lib, d.err = Load(); d.err == nil {
+			d.lib.shared = true
+		}
+	})
+	return d.lib, d.err
+}
