@@ -17,11 +17,9 @@ const (
 	// A wait that ends within short is worth spinning for: a nap ends some 55 µs late, by Linux's timer slack.
 	short = 200 * time.Microsecond
 	// leastSpin is what each of many waiters may spin, enough for a small kernel or copy.
-	leastSpin = 40 * time.Microsecond
+	leastSpin = 64 * time.Microsecond
 	// After so many long waits in a row, nobody spins until a wait is short again.
 	longStreak = 8
-	// A goroutine keeps its processor through a short system call. Yielding wakes another thread, so it is done only this often.
-	yieldEvery = 250 * time.Microsecond
 	// queryShare is the time between the queries of a crowd, all taken together.
 	queryShare = 10 * time.Microsecond
 	// stillTurns is more turns than fit one step of a real clock. In testing/synctest, time stands still until a sleep.
@@ -38,10 +36,10 @@ var (
 // Pacer paces one wait. The zero value is ready.
 type Pacer struct {
 	start time.Time
-	// waited and yielded are the times of the latest pause and yield, since start.
-	waited, yielded time.Duration
-	turns           int
-	holds           bool
+	// waited is the time of the latest pause, since start.
+	waited time.Duration
+	turns  int
+	holds  bool
 	// fakeClock keeps the wait to Go's timers.
 	fakeClock bool
 	timer     *time.Timer
@@ -58,16 +56,16 @@ func (p *Pacer) Pause(ctx context.Context) {
 	crowd := time.Duration(waiters.Load())
 	pause := interval(p.waited, crowd)
 	spins := p.waited == 0 || p.waited < max(leastSpin, short/crowd) && longWaits.Load() < longStreak
-	switch {
-	case !p.fakeClock && pause < tick && p.hold():
-		if p.waited-p.yielded >= yieldEvery {
-			p.yielded = p.waited
-			runtime.Gosched()
+	switch demand := demandAt(p.start.Add(p.waited)); {
+	case !p.fakeClock && pause < tick && demand != queued && p.hold():
+		if demand == noneIdle {
+			runtime.Gosched() // Nobody else would run the timers, or poll the network.
 		}
 		if !spins {
 			nap(pause, p.waited)
 		}
 	case !p.fakeClock && spins:
+		p.release()
 		runtime.Gosched()
 	default:
 		p.release()

@@ -24,11 +24,50 @@ func TestInterval(t *testing.T) {
 	}
 }
 
+func TestDemand(t *testing.T) {
+	for _, test := range []struct {
+		processors, running, runnable, holders uint64
+		want                                   demand
+	}{
+		{16, 1, 0, 0, someIdle},
+		{16, 8, 1, 8, someIdle}, // All holders spin.
+		{16, 16, 0, 1, noneIdle},
+		{16, 9, 7, 8, queued},
+		{1, 1, 0, 1, noneIdle},
+		{1, 1, 1, 0, queued},
+	} {
+		if got := demandOf(test.processors, test.running, test.runnable, test.holders); got != test.want {
+			t.Errorf("%+v: got %d", test, got)
+		}
+	}
+}
+
+func TestWaiterHoldsNoProcessorThatOthersWant(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var stop atomic.Bool
+	defer stop.Store(true)
+	go func() {
+		for !stop.Load() {
+			runtime.Gosched()
+		}
+	}()
+	latest.at.Store(0)
+	var p Pacer
+	defer p.Stop()
+	if p.Pause(t.Context()); p.holds {
+		t.Error("it holds the only processor")
+	}
+}
+
 func TestCrowdHoldsFewThreadsAndLeavesNothing(t *testing.T) {
 	const crowd, most = 1000, 2
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2 * most))
 	var running sync.WaitGroup
 	var held, exceeded atomic.Bool
+	// As if the crowd left processors idle.
+	latest.asking.Lock()
+	defer latest.asking.Unlock()
+	latest.demand.Store(int32(someIdle))
 	for range crowd {
 		running.Go(func() {
 			var p Pacer
