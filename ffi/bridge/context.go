@@ -120,8 +120,8 @@ func (s *ContextSpec) primary(lib *library, device int, set func(int) error) (ca
 // is first called when the hook is. Where the process has no such driver, byDevice, a [DeviceHook], does the work.
 func (h *Handle) PrimaryContextHook(driver *ContextSpec, device int, set func(int) error, byDevice ffi.Hook) ffi.Hook {
 	lib, fallback := h.lib, byDevice.(*ThreadHook)
-	// After a reset the library revives the context by itself. Another's calls need enter to do so.
-	scope := &Scope{lib: lib, private: true}
+	// A call that fails in a destroyed context has done nothing. It is made again after enter has revived the context.
+	scope := &Scope{lib: lib, stale: func() bool { return lib.wasReset(driver.found.Load(), device) }}
 	call := func(name string, fn, argument uintptr) error {
 		if status := int32(lib.spec.Enter(fn, argument, 0, 0)); status != 0 {
 			return lib.failure(name, lib.spec.Status.Of(int64(status)))
@@ -133,7 +133,7 @@ func (h *Handle) PrimaryContextHook(driver *ContextSpec, device int, set func(in
 			return 0, fmt.Errorf("%s: %w", lib.spec.Package, ffi.ErrClosed)
 		}
 		calls := scope.calls.Load()
-		if calls == nil || lib.wasReset(driver.found.Load(), device) {
+		if calls == nil || scope.stale() {
 			if calls, err = driver.primary(lib, device, set); err != nil {
 				return 0, err
 			}

@@ -19,11 +19,13 @@ type Handle struct {
 	scope  *Scope
 	// forced makes calls go ahead though the library is closed or a hook objects.
 	forced bool
+	// hasDetail spares a call a look at the Spec, which a real library's work has pushed out of the cache.
+	hasDetail bool
 }
 
 func newHandle(lib *library, hooks []ffi.Hook, forced bool) Handle {
-	h := Handle{lib: lib, hooks: hooks, scope: scopeOf(lib, hooks...), forced: forced}
-	if len(hooks) == 0 && lib.spec.Status.Detail == "" && lib.spec.Context == nil {
+	h := Handle{lib: lib, hooks: hooks, scope: scopeOf(hooks...), forced: forced, hasDetail: lib.spec.Status.Detail != ""}
+	if len(hooks) == 0 && !h.hasDetail && lib.spec.Context == nil {
 		h.direct = lib.addresses
 	}
 	return h
@@ -158,7 +160,7 @@ func (h *Handle) through(hooks []ffi.Hook, i Index, fn uintptr, enter func(fn ui
 
 func (h *Handle) enter(i Index, fn uintptr, enter func(fn uintptr) int64) error {
 	spec := h.lib.spec
-	if spec.Status.Detail != "" || spec.Context != nil {
+	if h.hasDetail || spec.Context != nil {
 		// The context belongs to the thread, and so may the text of the latest failure.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()

@@ -22,6 +22,8 @@ type library struct {
 	shared bool
 	// addresses is 0 for an optional symbol until its first use.
 	addresses []atomic.Uintptr
+	// scopable is addresses, but stays 0 for a function that changes the thread's state itself.
+	scopable []atomic.Uintptr
 }
 
 // Load opens the first library that can be found and is fit for use.
@@ -58,6 +60,7 @@ func check(spec *Spec, file dl.Library, path string) (*library, error) {
 		file:      file,
 		info:      ffi.Info{Path: path, Backend: spec.Backend},
 		addresses: make([]atomic.Uintptr, len(spec.Symbols)),
+		scopable:  make([]atomic.Uintptr, len(spec.Symbols)),
 	}
 	// The version goes first: it tells a user more than the symbols that an old library lacks.
 	if err := lib.checkVersion(); err != nil {
@@ -88,6 +91,9 @@ func (l *library) resolve(i Index) uintptr {
 	}
 	for _, export := range l.exportsOf(&l.spec.Symbols[i]) {
 		if address := l.file.Symbol(export); address != 0 {
+			if !l.spec.Symbols[i].ThreadState {
+				l.scopable[i].Store(address)
+			}
 			l.addresses[i].Store(address)
 			return address
 		}

@@ -17,8 +17,8 @@ type Scope struct {
 	lib *library
 	// calls is nil until the hook knows them.
 	calls atomic.Pointer[scoped.Scope]
-	// private keeps the scope to the calls of lib's own file.
-	private bool
+	// stale, if not nil, is asked after a failure whether the hook's own way would have done more to prevent it.
+	stale func() bool
 }
 
 // Scope returns the Scope of enter(argument) and leave(NULL), or nil if the library or the platform has none.
@@ -49,19 +49,16 @@ func scopeCalls(enter, argument, leave uintptr) *scoped.Scope {
 	return &scoped.Scope{Enter: enter, Argument: argument, Leave: leave, Stranded: stranded.entry}
 }
 
-// scopeOf returns the Scope that can stand in for all of hooks around the calls of lib, or nil.
-func scopeOf(lib *library, hooks ...ffi.Hook) *Scope {
+// scopeOf returns the Scope that can stand in for all of hooks, or nil.
+func scopeOf(hooks ...ffi.Hook) *Scope {
 	if len(hooks) != 1 || !scoped.Supported {
 		return nil
 	}
 	switch hook := hooks[0].(type) {
 	case *ThreadHook:
-		if hook.Scope != nil && hook.Scope.private && hook.Scope.lib.file != lib.file {
-			return nil
-		}
 		return hook.Scope
 	case *TranslatedHook:
-		return scopeOf(lib, hook.Hook)
+		return scopeOf(hook.Hook)
 	default:
 		return nil
 	}
@@ -74,34 +71,35 @@ type NarrowStatus interface {
 
 // CallWords is [Handle.Call] for a function of integers and pointers. enter calls it with those same words.
 func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(fn uintptr) uint32) (err error) {
-	if calls := h.scopeFor(i); calls != nil {
-		frame := scoped.Frame{Scope: calls, Fn: h.lib.addresses[i].Load(), Words: unsafe.SliceData(words), Count: len(words)}
+	if fn, calls := h.scoped(i); calls != nil {
 		// A crossing stays on its thread by itself. Only the text of a failure may need the thread for longer.
-		hold := h.lib.spec.Status.Detail != ""
-		if hold {
+		if h.hasDetail {
 			runtime.LockOSThread()
 		}
-		status := scoped.Call(&frame)
-		if S(status) != 0 && status != scoped.NotEntered {
+		status := scoped.Call(&scoped.Frame{Scope: calls, Fn: fn, Words: unsafe.SliceData(words), Count: len(words)})
+		// The hook itself knows how to report a scope that cannot be entered, and how to mend a stale one.
+		done := status != scoped.NotEntered
+		if done && S(status) != 0 {
 			err = h.Failure(i, int64(S(status)))
+			done = h.scope.stale == nil || !ffi.Failed(err) || !h.scope.stale()
 		}
-		if hold {
+		if h.hasDetail {
 			runtime.UnlockOSThread()
 		}
-		if status != scoped.NotEntered {
+		if done {
 			return err
 		}
-		// The hook itself knows how to report why.
 	}
 	return h.Call(i, func(fn uintptr) int64 { return int64(S(enter(fn))) })
 }
 
-// scopeFor returns what goes around a call of a function, if the handle's Scope supports that, and else nil. The first
+// scoped returns a function's address and what goes around a call of it, if the handle's Scope supports that. The first
 // call of an optional function takes the hook's way, which finds its address.
-func (h *Handle) scopeFor(i Index) *scoped.Scope {
-	s, lib := h.scope, h.lib
-	if s == nil || lib.addresses[i].Load() == 0 || lib.spec.Symbols[i].ThreadState || lib.closed.Load() || s.lib.closed.Load() {
-		return nil
+func (h *Handle) scoped(i Index) (fn uintptr, calls *scoped.Scope) {
+	if s, lib := h.scope, h.lib; s != nil && !lib.closed.Load() && !s.lib.closed.Load() {
+		if fn = lib.scopable[i].Load(); fn != 0 {
+			calls = s.calls.Load()
+		}
 	}
-	return s.calls.Load()
+	return fn, calls
 }

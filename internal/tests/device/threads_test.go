@@ -98,7 +98,9 @@ func TestRuntimesHookLeavesNoContextWhereThereWasNone(t *testing.T) {
 	}
 	// The hook still works after a reset, and on the driver's calls too.
 	cu = cu.With(rt.Current(0))
-	expect.NoError(t, cu.MemFree(expect.Value(cu.MemAlloc(size))))
+	for range 2 {
+		expect.NoError(t, errors.Join(cu.MemFree(expect.Value(cu.MemAlloc(size))), hooked.DeviceReset()))
+	}
 	expect.Error(t, rt.With(rt.Current(1<<20)).DeviceSynchronize(), cudart.ErrorInvalidDevice)
 }
 

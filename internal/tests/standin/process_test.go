@@ -123,9 +123,10 @@ func TestLibrariesOnTopOfTheDriverLeaveItsContextAsItWas(t *testing.T) {
 		expect.Value(onTwo.GetDevice())
 		expect.Equal(t, runtime.NumCgoCall()-before, 1)
 
-		expect.NoError(t, onTwo.DeviceReset())
-		_, active, err := driverOnTwo.DevicePrimaryCtxGetState(2)
-		expect.Equal(t, [2]any{active, err}, [2]any{1, nil})
+		for range 2 {
+			expect.NoError(t, onTwo.DeviceReset())
+			expect.Value(driverOnTwo.CtxGetFlags())
+		}
 		expect.NoError(t, rt.Close())
 		expect.Error(t, driverOnTwo.Init(0), ffi.ErrClosed)
 	})

@@ -9,6 +9,15 @@ static int active[4];
 void standin_set_active(int device, int value) { active[device] = value; }
 int cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *state) { *state = active[device]; return 0; }
 
+int cuCtxGetCurrent(uintptr_t *);
+
+int cuCtxGetFlags(unsigned *flags) {
+	enum { CONTEXT_IS_DESTROYED = 709 };
+	uintptr_t ctx;
+	cuCtxGetCurrent(&ctx);
+	return active[ctx - 1] ? 0 : CONTEXT_IS_DESTROYED;
+}
+
 enum { NOT_READY = 600 };
 int cuEventQuery(void) { return NOT_READY; }
 int cuEventElapsedTime_v2(void) { return NOT_READY; }
