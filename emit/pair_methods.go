@@ -58,6 +58,14 @@ func (j joint) runs(side int) *jen.Statement { return sideLib(j.Sides[side]).Op(
 
 func sideLib(side pair.Side) *jen.Statement { return jen.Id("l").Dot(side.Package) }
 
+// callee prints l.a, or l.adapter() for a side that has one.
+func callee(side pair.Side) *jen.Statement {
+	if side.Adapter != "" {
+		return jen.Id("l").Dot(side.Adapter).Call()
+	}
+	return sideLib(side)
+}
+
 func printSideCall(g *jen.Group, m *pair.Method, side pair.Side, call pair.Call) {
 	var zeros, locals, args, returns []jen.Code
 	for _, result := range m.Results {
@@ -74,7 +82,7 @@ func printSideCall(g *jen.Group, m *pair.Method, side pair.Side, call pair.Call)
 			args = append(args, recast(o.Conversion, jen.Id(param.Name)))
 		}
 	}
-	called := sideLib(side).Dot(call.Method).Call(args...)
+	called := callee(side).Dot(call.Method).Call(args...)
 	if len(m.Results) == 0 {
 		g.Return(errorConverter(side).Call(called))
 		return

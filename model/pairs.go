@@ -17,7 +17,9 @@ type Pairs struct {
 type PairSide struct {
 	// Name is the side's name in Go and in messages. Manifest is relative to the table's folder.
 	Name, Manifest, Import string
-	Pos                    Pos
+	// Adapter, if set, is a hand-written method of the joint Lib. What it returns is called in place of the side's Lib.
+	Adapter string
+	Pos     Pos
 }
 
 // NamePair is a key of the table, with its value and its place.
@@ -58,7 +60,8 @@ type FunctionPair struct {
 
 // What As can say, besides the name of an enum.
 const (
-	AsBits  = "bits"  // the same bits, under another type of the same width
-	AsZero  = "zero"  // flags of which none is defined
-	AsInput = "input" // C only reads it, though the pointer is not const
+	AsBits   = "bits"   // the same bits, under another type of the same width
+	AsZero   = "zero"   // flags of which none is defined
+	AsInput  = "input"  // C only reads it, though the pointer is not const
+	AsUnused = "unused" // a handle that only the first side takes
 )

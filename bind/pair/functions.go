@@ -15,7 +15,7 @@ type functionPair struct {
 	*prover
 	model.FunctionPair
 	methods [2]*bind.Method
-	// partners has the index of the second side's argument for each of the first's.
+	// partners has the index of the second side's argument for each of the first's, or -1 for one that is unused.
 	partners []int
 	planned  *Method
 	// locals holds the names that the method's body cannot use again.
@@ -43,21 +43,15 @@ func (p *prover) pairFunction(spec model.FunctionPair) error {
 	if err := f.alignArguments(); err != nil {
 		return err
 	}
-	for j, arg := range second.Args {
-		if i := slices.Index(f.partners, j); i < 0 {
-			if err := f.fix(arg); err != nil {
-				return err
-			}
-		} else if err := f.pairArgument(i, j); err != nil {
-			return fmt.Errorf("%s %w", first.Args[i].Name, err)
-		}
+	if err := f.pairArguments(); err != nil {
+		return err
 	}
 	f.document()
 	p.plan.Methods = append(p.plan.Methods, f.planned)
 	return nil
 }
 
-// alignArguments pairs C's arguments in their order, passing over the fixed ones.
+// alignArguments pairs C's arguments in their order, passing over the fixed and the unused ones.
 func (f *functionPair) alignArguments() error {
 	var visible [2][]string
 	for i, m := range f.methods {
@@ -70,15 +64,60 @@ func (f *functionPair) alignArguments() error {
 	if err := cmp.Or(checkKnown("as", namesOf(f.As), visible[0]), checkKnown("fixed", namesOf(f.Fixed), visible[1])); err != nil {
 		return err
 	}
-	for j, arg := range f.methods[1].Args {
+	first, second := f.methods[0], f.methods[1]
+	for j, arg := range second.Args {
 		if valueOf(f.Fixed, arg.Name) == "" {
 			f.partners = append(f.partners, j)
 		}
 	}
-	if first, second := f.methods[0], f.methods[1]; len(f.partners) != len(first.Args) {
+	for i, arg := range first.Args {
+		if valueOf(f.As, arg.Name) == model.AsUnused {
+			f.partners = slices.Insert(f.partners, min(i, len(f.partners)), -1)
+		}
+	}
+	if len(f.partners) != len(first.Args) {
 		return fmt.Errorf("%s takes %d arguments and %s takes %d, of which %d are fixed",
 			first.Raw.CName, len(first.Args), second.Raw.CName, len(second.Args), len(f.Fixed))
 	}
+	return nil
+}
+
+// pairArguments goes through both sides' arguments in their order.
+func (f *functionPair) pairArguments() error {
+	first, second := f.methods[0].Args, f.methods[1].Args
+	for i, j := 0, 0; i < len(first) || j < len(second); {
+		if j < len(second) && !slices.Contains(f.partners, j) {
+			if err := f.fix(second[j]); err != nil {
+				return err
+			}
+			j++
+			continue
+		}
+		var err error
+		if f.partners[i] < 0 {
+			err = f.passToFirst(i)
+		} else {
+			err = f.pairArgument(i, j)
+			j++
+		}
+		if err != nil {
+			return fmt.Errorf("%s %w", first[i].Name, err)
+		}
+		i++
+	}
+	return nil
+}
+
+// passToFirst gives the method a parameter that the second side does not get.
+func (f *functionPair) passToFirst(i int) error {
+	a, arg := f.sides[0], f.methods[0].Args[i]
+	t := a.resolve(arg.Type)
+	if !arg.Pass.IsParameter() || f.types[a.declared(t)] == "" {
+		return errors.New("cannot be unused: it is no parameter of one of the types")
+	}
+	m := f.planned
+	m.Calls[0].Args = append(m.Calls[0].Args, Operand{Param: len(m.Params), Conversion: Conversion{How: Cast, To: t}})
+	m.Params = append(m.Params, Variable{Name: f.claimLocal(arg.Name), Type: f.ownType(t)})
 	return nil
 }
 
@@ -226,6 +265,9 @@ func (f *functionPair) document() {
 	for _, as := range f.As {
 		if as.With == model.AsZero {
 			doc.Notes = append(doc.Notes, as.Name+" must be 0.")
+		}
+		if as.With == model.AsUnused {
+			doc.Notes = append(doc.Notes, fmt.Sprintf("%s does not use %s.", f.sides[1].Name, as.Name))
 		}
 	}
 	for i, m := range f.methods {

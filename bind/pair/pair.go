@@ -89,7 +89,7 @@ func prove(in Input, decls [2]*bind.Decls) *prover {
 		types: map[string]string{}, enums: map[string][]*enumPair{}, structs: map[string]*structPair{},
 	}
 	for i, s := range in.Pairs.Sides {
-		p.plan.Sides[i] = Side{Name: s.Name, Package: in.Sides[i].Package, Import: s.Import}
+		p.plan.Sides[i] = Side{Name: s.Name, Package: in.Sides[i].Package, Import: s.Import, Adapter: s.Adapter}
 		p.sides[i] = newSide(i, &p.plan.Sides[i], in.Sides[i], decls[i])
 		p.refuse(model.NamePair{Name: s.Name, Pos: s.Pos}, p.claim(s.Name))
 	}

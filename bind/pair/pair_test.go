@@ -116,6 +116,8 @@ func TestRefusals(t *testing.T) {
 		{name: "unknown function", text: `Count = "Cuont"`, want: "Right has no Go-style method Cuont (the nearest is Count)"},
 		{name: "unknown parameter", text: `Count = { with = "Count", as = { m = "bits" } }`, want: "as names m, which is not there"},
 		{name: "fixed constant", text: `Count = { with = "CountTwo", fixed = { m = "ColorRed" } }`, want: "ColorRed does not fit the parameter m"},
+		{name: "unused number", text: `Count = { with = "CountUnsigned", as = { n = "unused" }, fixed = { n = "Most" } }`, want: "n cannot be unused"},
+		{name: "unused beside a partner", text: `Shut = { with = "ShutOther", as = { h = "unused" } }`, want: "leftShut takes 1 arguments and rightShutOther takes 1"},
 		{name: "unknown key", text: `Count = { with = "Count", fix = {} }`, want: `unknown key "fix"`},
 
 		{name: "unmatched enum", old: "partial = true", above: 3, want: "Right has no match for ColorTeal"},

@@ -30,6 +30,8 @@ type Plan struct {
 type Side struct {
 	// Name is its constant of type Vendor. Package is also its field in Lib.
 	Name, Package, Import string
+	// Adapter, if set, is the method of Lib whose result gets the side's calls.
+	Adapter string
 	// Status is its status type, and Statuses the Table of that.
 	Status   bind.GoType
 	Statuses string

@@ -82,6 +82,7 @@ func readSide(v value) model.PairSide {
 		"name":     text(&side.Name, goName),
 		"manifest": text(&side.Manifest, line),
 		"import":   text(&side.Import, line),
+		"adapter":  text(&side.Adapter, must("a method's name in Go", token.IsIdentifier)),
 	}, "name", "manifest", "import")
 	return side
 }
