@@ -23,6 +23,6 @@ func (l *Lib) Capture(stream Stream, mode StreamCaptureMode, fn func() error) (G
 	if err != nil {
 		return 0, err
 	}
-	graph, err := l.hip.Capture(stream, modeC, fn)
+	graph, err := l.amd().Capture(stream, modeC, fn)
 	return Graph(graph), errorFromHIP(err)
 }

@@ -136,7 +136,7 @@ func memsetNodeParamsToCUDA(from MemsetNodeParams) (to cuda.MemsetNodeParams, er
 	return to, nil
 }
 
-func memsetNodeParamsToHIP(from MemsetNodeParams) (to hip.MemsetNodeParams, err error) {
+func memsetNodeParamsToHIP(from MemsetNodeParams) (to hip.MemsetParams, err error) {
 	to.Dst = from.Dst
 	to.Pitch = from.Pitch
 	to.Value = from.Value

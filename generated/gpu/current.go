@@ -3,11 +3,10 @@
 package gpu
 
 import (
-	"errors"
-
 	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/ffi/bridge"
 	"github.com/symgen/symgen/generated/cuda"
+	"github.com/symgen/symgen/generated/hip"
 )
 
 // OnDevice returns a hook that runs each call on the device of that ordinal, whichever goroutine and thread it comes
@@ -42,34 +41,12 @@ func (l *Lib) Current(ctx Context) ffi.Hook {
 	if l.cuda != nil {
 		return &bridge.TranslatedHook{Hook: l.cuda.Current(cuda.Context(ctx)), Translate: errorFromCUDA}
 	}
-	for l.parent != nil {
-		l = l.parent // Another hook's device must not stand in for that of ctx.
-	}
-	device, err := l.hipDeviceOf(ctx)
+	device, err := l.amd().deviceOf(hip.Ctx(ctx))
 	if err != nil {
+		err = errorFromHIP(err)
 		return ffi.Inject(func(ffi.Call) error { return err })
 	}
-	return l.onHIPDevice(device)
-}
-
-func (l *Lib) hipDeviceOf(ctx Context) (device Device, err error) {
-	var previous Device
-	push := func() (err error) {
-		if previous, err = l.CtxGetDevice(); err != nil {
-			return err
-		}
-		return l.CtxPushCurrent(ctx)
-	}
-	ask := func() (err error) {
-		device, err = l.CtxGetDevice()
-		return err
-	}
-	pop := func() error {
-		_, err := l.CtxPopCurrent()
-		return errors.Join(err, errorFromHIP(l.hip.SetDevice(int(previous))))
-	}
-	err = bridge.Bracket(push, ask, pop)
-	return device, err
+	return l.onHIPDevice(Device(device))
 }
 
 // Do runs fn on one thread, with ctx current. For many calls in a row it costs less than [Lib.Current], which takes

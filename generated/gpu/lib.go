@@ -255,7 +255,7 @@ func (l *Lib) Has(name string) bool {
 	case "cuGraphAddMemcpyNode":
 		other = "hipDrvGraphAddMemcpyNode"
 	case "cuGraphAddMemsetNode":
-		other = "hipDrvGraphAddMemsetNode"
+		other = "hipGraphAddMemsetNode"
 	case "cuGraphAddDependencies":
 		other = "hipGraphAddDependencies"
 	case "cuGraphGetNodes":

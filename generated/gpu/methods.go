@@ -24,7 +24,7 @@ func (l *Lib) Init(flags uint32) error {
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.Init(flagsC))
+	return errorFromHIP(l.amd().Init(flagsC))
 }
 
 // GetErrorName calls cuGetErrorName or hipDrvGetErrorName.
@@ -41,7 +41,7 @@ func (l *Lib) GetErrorName(errorArg Result) (pStr string, err error) {
 	if err != nil {
 		return pStr, err
 	}
-	pStrC, err := l.hip.DrvGetErrorName(errorArgC)
+	pStrC, err := l.amd().DrvGetErrorName(errorArgC)
 	return pStrC, errorFromHIP(err)
 }
 
@@ -59,7 +59,7 @@ func (l *Lib) GetErrorString(errorArg Result) (pStr string, err error) {
 	if err != nil {
 		return pStr, err
 	}
-	pStrC, err := l.hip.DrvGetErrorString(errorArgC)
+	pStrC, err := l.amd().DrvGetErrorString(errorArgC)
 	return pStrC, errorFromHIP(err)
 }
 
@@ -69,7 +69,7 @@ func (l *Lib) DeviceGet(ordinal int) (device Device, err error) {
 		deviceC, err := l.cuda.DeviceGet(ordinal)
 		return Device(deviceC), errorFromCUDA(err)
 	}
-	deviceC, err := l.hip.DeviceGet(ordinal)
+	deviceC, err := l.amd().DeviceGet(ordinal)
 	return Device(deviceC), errorFromHIP(err)
 }
 
@@ -79,7 +79,7 @@ func (l *Lib) DeviceGetCount() (count int, err error) {
 		countC, err := l.cuda.DeviceGetCount()
 		return countC, errorFromCUDA(err)
 	}
-	countC, err := l.hip.GetDeviceCount()
+	countC, err := l.amd().GetDeviceCount()
 	return countC, errorFromHIP(err)
 }
 
@@ -89,7 +89,7 @@ func (l *Lib) DeviceGetName(dev Device) (name string, err error) {
 		nameC, err := l.cuda.DeviceGetName(cuda.Device(dev))
 		return nameC, errorFromCUDA(err)
 	}
-	nameC, err := l.hip.DeviceGetName(hip.Device(dev))
+	nameC, err := l.amd().DeviceGetName(hip.Device(dev))
 	return nameC, errorFromHIP(err)
 }
 
@@ -100,7 +100,7 @@ func (l *Lib) DeviceGetUuid(dev Device) (uuid Uuid, err error) {
 		uuid, err = uuidFromCUDA(uuidC, err)
 		return uuid, errorFromCUDA(err)
 	}
-	uuidC, err := l.hip.DeviceGetUuid(hip.Device(dev))
+	uuidC, err := l.amd().DeviceGetUuid(hip.Device(dev))
 	uuid, err = uuidFromHIP(uuidC, err)
 	return uuid, errorFromHIP(err)
 }
@@ -119,7 +119,7 @@ func (l *Lib) DeviceGetAttribute(attrib DeviceAttribute, dev Device) (pi int, er
 	if err != nil {
 		return pi, err
 	}
-	piC, err := l.hip.DeviceGetAttribute(attribC, int(int32(dev)))
+	piC, err := l.amd().DeviceGetAttribute(attribC, int(int32(dev)))
 	return piC, errorFromHIP(err)
 }
 
@@ -129,7 +129,7 @@ func (l *Lib) DeviceGetPCIBusId(dev Device) (pciBusId string, err error) {
 		pciBusIdC, err := l.cuda.DeviceGetPCIBusId(cuda.Device(dev))
 		return pciBusIdC, errorFromCUDA(err)
 	}
-	pciBusIdC, err := l.hip.DeviceGetPCIBusId(int(int32(dev)))
+	pciBusIdC, err := l.amd().DeviceGetPCIBusId(int(int32(dev)))
 	return pciBusIdC, errorFromHIP(err)
 }
 
@@ -139,7 +139,7 @@ func (l *Lib) DeviceTotalMem(dev Device) (bytes int, err error) {
 		bytesC, err := l.cuda.DeviceTotalMem(cuda.Device(dev))
 		return bytesC, errorFromCUDA(err)
 	}
-	bytesC, err := l.hip.DeviceTotalMem(hip.Device(dev))
+	bytesC, err := l.amd().DeviceTotalMem(hip.Device(dev))
 	return bytesC, errorFromHIP(err)
 }
 
@@ -149,7 +149,7 @@ func (l *Lib) DeviceCanAccessPeer(dev Device, peerDev Device) (canAccessPeer int
 		canAccessPeerC, err := l.cuda.DeviceCanAccessPeer(cuda.Device(dev), cuda.Device(peerDev))
 		return canAccessPeerC, errorFromCUDA(err)
 	}
-	canAccessPeerC, err := l.hip.DeviceCanAccessPeer(int(int32(dev)), int(int32(peerDev)))
+	canAccessPeerC, err := l.amd().DeviceCanAccessPeer(int(int32(dev)), int(int32(peerDev)))
 	return canAccessPeerC, errorFromHIP(err)
 }
 
@@ -161,7 +161,7 @@ func (l *Lib) DevicePrimaryCtxRetain(dev Device) (pctx Context, err error) {
 		pctxC, err := l.cuda.DevicePrimaryCtxRetain(cuda.Device(dev))
 		return Context(pctxC), errorFromCUDA(err)
 	}
-	pctxC, err := l.hip.DevicePrimaryCtxRetain(hip.Device(dev))
+	pctxC, err := l.amd().DevicePrimaryCtxRetain(hip.Device(dev))
 	return Context(pctxC), errorFromHIP(err)
 }
 
@@ -172,7 +172,7 @@ func (l *Lib) DevicePrimaryCtxRelease(dev Device) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.DevicePrimaryCtxRelease(cuda.Device(dev)))
 	}
-	return errorFromHIP(l.hip.DevicePrimaryCtxRelease(hip.Device(dev)))
+	return errorFromHIP(l.amd().DevicePrimaryCtxRelease(hip.Device(dev)))
 }
 
 // CtxCreate calls cuCtxCreate or hipCtxCreate.
@@ -193,7 +193,7 @@ func (l *Lib) CtxCreate(flags CtxFlags, dev Device) (pctx Context, err error) {
 	if err != nil {
 		return pctx, err
 	}
-	pctxC, err := l.hip.CtxCreate(flagsC, hip.Device(dev))
+	pctxC, err := l.amd().CtxCreate(flagsC, hip.Device(dev))
 	return Context(pctxC), errorFromHIP(err)
 }
 
@@ -206,7 +206,7 @@ func (l *Lib) CtxDestroy(ctx Context) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.CtxDestroy(cuda.Context(ctx)))
 	}
-	return errorFromHIP(l.hip.CtxDestroy(hip.Ctx(ctx)))
+	return errorFromHIP(l.amd().CtxDestroy(hip.Ctx(ctx)))
 }
 
 // CtxGetCurrent calls cuCtxGetCurrent or hipCtxGetCurrent.
@@ -217,7 +217,7 @@ func (l *Lib) CtxGetCurrent() (pctx Context, err error) {
 		pctxC, err := l.cuda.CtxGetCurrent()
 		return Context(pctxC), errorFromCUDA(err)
 	}
-	pctxC, err := l.hip.CtxGetCurrent()
+	pctxC, err := l.amd().CtxGetCurrent()
 	return Context(pctxC), errorFromHIP(err)
 }
 
@@ -230,7 +230,7 @@ func (l *Lib) CtxSetCurrent(ctx Context) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.CtxSetCurrent(cuda.Context(ctx)))
 	}
-	return errorFromHIP(l.hip.CtxSetCurrent(hip.Ctx(ctx)))
+	return errorFromHIP(l.amd().CtxSetCurrent(hip.Ctx(ctx)))
 }
 
 // CtxPushCurrent calls cuCtxPushCurrent or hipCtxPushCurrent.
@@ -242,7 +242,7 @@ func (l *Lib) CtxPushCurrent(ctx Context) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.CtxPushCurrent(cuda.Context(ctx)))
 	}
-	return errorFromHIP(l.hip.CtxPushCurrent(hip.Ctx(ctx)))
+	return errorFromHIP(l.amd().CtxPushCurrent(hip.Ctx(ctx)))
 }
 
 // CtxPopCurrent calls cuCtxPopCurrent or hipCtxPopCurrent.
@@ -255,7 +255,7 @@ func (l *Lib) CtxPopCurrent() (pctx Context, err error) {
 		pctxC, err := l.cuda.CtxPopCurrent()
 		return Context(pctxC), errorFromCUDA(err)
 	}
-	pctxC, err := l.hip.CtxPopCurrent()
+	pctxC, err := l.amd().CtxPopCurrent()
 	return Context(pctxC), errorFromHIP(err)
 }
 
@@ -265,7 +265,7 @@ func (l *Lib) CtxGetDevice() (device Device, err error) {
 		deviceC, err := l.cuda.CtxGetDevice()
 		return Device(deviceC), errorFromCUDA(err)
 	}
-	deviceC, err := l.hip.GetDevice()
+	deviceC, err := l.amd().GetDevice()
 	return Device(deviceC), errorFromHIP(err)
 }
 
@@ -274,7 +274,7 @@ func (l *Lib) CtxSynchronize() error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.CtxSynchronize())
 	}
-	return errorFromHIP(l.hip.DeviceSynchronize())
+	return errorFromHIP(l.amd().DeviceSynchronize())
 }
 
 // CtxGetLimit calls cuCtxGetLimit or hipDeviceGetLimit.
@@ -291,7 +291,7 @@ func (l *Lib) CtxGetLimit(limit Limit) (pvalue int, err error) {
 	if err != nil {
 		return pvalue, err
 	}
-	pvalueC, err := l.hip.DeviceGetLimit(limitC)
+	pvalueC, err := l.amd().DeviceGetLimit(limitC)
 	return pvalueC, errorFromHIP(err)
 }
 
@@ -308,7 +308,7 @@ func (l *Lib) CtxSetLimit(limit Limit, value int) error {
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.DeviceSetLimit(limitC, value))
+	return errorFromHIP(l.amd().DeviceSetLimit(limitC, value))
 }
 
 // CtxGetStreamPriorityRange calls cuCtxGetStreamPriorityRange or hipDeviceGetStreamPriorityRange.
@@ -317,7 +317,7 @@ func (l *Lib) CtxGetStreamPriorityRange() (leastPriority int, greatestPriority i
 		leastPriorityC, greatestPriorityC, err := l.cuda.CtxGetStreamPriorityRange()
 		return leastPriorityC, greatestPriorityC, errorFromCUDA(err)
 	}
-	leastPriorityC, greatestPriorityC, err := l.hip.DeviceGetStreamPriorityRange()
+	leastPriorityC, greatestPriorityC, err := l.amd().DeviceGetStreamPriorityRange()
 	return leastPriorityC, greatestPriorityC, errorFromHIP(err)
 }
 
@@ -327,7 +327,7 @@ func (l *Lib) MemGetInfo() (free int, total int, err error) {
 		freeC, totalC, err := l.cuda.MemGetInfo()
 		return freeC, totalC, errorFromCUDA(err)
 	}
-	freeC, totalC, err := l.hip.MemGetInfo()
+	freeC, totalC, err := l.amd().MemGetInfo()
 	return freeC, totalC, errorFromHIP(err)
 }
 
@@ -337,7 +337,7 @@ func (l *Lib) MemAlloc(bytesize int) (dptr DevicePtr, err error) {
 		dptrC, err := l.cuda.MemAlloc(bytesize)
 		return dptrC, errorFromCUDA(err)
 	}
-	dptrC, err := l.hip.Malloc(bytesize)
+	dptrC, err := l.amd().Malloc(bytesize)
 	return dptrC, errorFromHIP(err)
 }
 
@@ -346,7 +346,7 @@ func (l *Lib) MemFree(dptr DevicePtr) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemFree(dptr))
 	}
-	return errorFromHIP(l.hip.Free(dptr))
+	return errorFromHIP(l.amd().Free(dptr))
 }
 
 // MemAllocAsync calls cuMemAllocAsync or hipMallocAsync.
@@ -355,7 +355,7 @@ func (l *Lib) MemAllocAsync(bytesize int, hStream Stream) (dptr DevicePtr, err e
 		dptrC, err := l.cuda.MemAllocAsync(bytesize, hStream)
 		return dptrC, errorFromCUDA(err)
 	}
-	dptrC, err := l.hip.MallocAsync(bytesize, hStream)
+	dptrC, err := l.amd().MallocAsync(bytesize, hStream)
 	return dptrC, errorFromHIP(err)
 }
 
@@ -364,7 +364,7 @@ func (l *Lib) MemFreeAsync(dptr DevicePtr, hStream Stream) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemFreeAsync(dptr, hStream))
 	}
-	return errorFromHIP(l.hip.FreeAsync(dptr, hStream))
+	return errorFromHIP(l.amd().FreeAsync(dptr, hStream))
 }
 
 // MemAllocManaged calls cuMemAllocManaged or hipMallocManaged.
@@ -381,7 +381,7 @@ func (l *Lib) MemAllocManaged(bytesize int, flags MemAttachFlags) (dptr DevicePt
 	if err != nil {
 		return dptr, err
 	}
-	dptrC, err := l.hip.MallocManaged(bytesize, flagsC)
+	dptrC, err := l.amd().MallocManaged(bytesize, flagsC)
 	return dptrC, errorFromHIP(err)
 }
 
@@ -390,7 +390,7 @@ func (l *Lib) MemPrefetchAsync(devPtr DevicePtr, count int, dstDevice Device, hS
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemPrefetchAsync(devPtr, count, cuda.Device(dstDevice), hStream))
 	}
-	return errorFromHIP(l.hip.MemPrefetchAsync(devPtr, count, int(int32(dstDevice)), hStream))
+	return errorFromHIP(l.amd().MemPrefetchAsync(devPtr, count, int(int32(dstDevice)), hStream))
 }
 
 // MemAllocHost calls cuMemAllocHost or hipHostMalloc.
@@ -401,7 +401,7 @@ func (l *Lib) MemAllocHost(bytesize int) (pp ffi.HostMemory, err error) {
 		ppC, err := l.cuda.MemAllocHost(bytesize)
 		return ppC, errorFromCUDA(err)
 	}
-	ppC, err := l.hip.HostMalloc(bytesize, hip.HostMallocDefault)
+	ppC, err := l.amd().HostMalloc(bytesize, hip.HostMallocDefault)
 	return ppC, errorFromHIP(err)
 }
 
@@ -419,7 +419,7 @@ func (l *Lib) MemHostAlloc(bytesize int, flags MemHostAllocFlags) (pp ffi.HostMe
 	if err != nil {
 		return pp, err
 	}
-	ppC, err := l.hip.HostMalloc(bytesize, flagsC)
+	ppC, err := l.amd().HostMalloc(bytesize, flagsC)
 	return ppC, errorFromHIP(err)
 }
 
@@ -428,7 +428,7 @@ func (l *Lib) MemFreeHost(p ffi.HostMemory) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemFreeHost(p))
 	}
-	return errorFromHIP(l.hip.HostFree(p))
+	return errorFromHIP(l.amd().HostFree(p))
 }
 
 // MemHostRegister calls cuMemHostRegister or hipHostRegister.
@@ -444,7 +444,7 @@ func (l *Lib) MemHostRegister(p ffi.HostMemory, flags MemHostRegisterFlags) erro
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.HostRegister(p, flagsC))
+	return errorFromHIP(l.amd().HostRegister(p, flagsC))
 }
 
 // MemHostUnregister calls cuMemHostUnregister or hipHostUnregister.
@@ -452,7 +452,7 @@ func (l *Lib) MemHostUnregister(p ffi.HostMemory) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemHostUnregister(p))
 	}
-	return errorFromHIP(l.hip.HostUnregister(p))
+	return errorFromHIP(l.amd().HostUnregister(p))
 }
 
 // MemHostGetDevicePointer calls cuMemHostGetDevicePointer or hipHostGetDevicePointer.
@@ -471,7 +471,7 @@ func (l *Lib) MemHostGetDevicePointer(p ffi.HostMemory, flags uint32) (pdptr Dev
 	if err != nil {
 		return pdptr, err
 	}
-	pdptrC, err := l.hip.HostGetDevicePointer(p, flagsC)
+	pdptrC, err := l.amd().HostGetDevicePointer(p, flagsC)
 	return pdptrC, errorFromHIP(err)
 }
 
@@ -482,7 +482,7 @@ func (l *Lib) Memcpy(dst DevicePtr, src DevicePtr, byteCount int) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.Memcpy(dst, src, byteCount))
 	}
-	return errorFromHIP(l.hip.Memcpy(dst, src, byteCount, hip.MemcpyDefault))
+	return errorFromHIP(l.amd().Memcpy(dst, src, byteCount, hip.MemcpyDefault))
 }
 
 // MemcpyAsync calls cuMemcpyAsync or hipMemcpyAsync.
@@ -492,7 +492,7 @@ func (l *Lib) MemcpyAsync(dst DevicePtr, src DevicePtr, byteCount int, hStream S
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemcpyAsync(dst, src, byteCount, hStream))
 	}
-	return errorFromHIP(l.hip.MemcpyAsync(dst, src, byteCount, hip.MemcpyDefault, hStream))
+	return errorFromHIP(l.amd().MemcpyAsync(dst, src, byteCount, hip.MemcpyDefault, hStream))
 }
 
 // MemcpyHtoD calls cuMemcpyHtoD or hipMemcpyHtoD.
@@ -500,7 +500,7 @@ func (l *Lib) MemcpyHtoD(dstDevice DevicePtr, srcHost []byte) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemcpyHtoD(dstDevice, srcHost))
 	}
-	return errorFromHIP(l.hip.MemcpyHtoD(dstDevice, srcHost))
+	return errorFromHIP(l.amd().MemcpyHtoD(dstDevice, srcHost))
 }
 
 // MemcpyDtoH calls cuMemcpyDtoH or hipMemcpyDtoH.
@@ -508,7 +508,7 @@ func (l *Lib) MemcpyDtoH(dstHost []byte, srcDevice DevicePtr) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemcpyDtoH(dstHost, srcDevice))
 	}
-	return errorFromHIP(l.hip.MemcpyDtoH(dstHost, srcDevice))
+	return errorFromHIP(l.amd().MemcpyDtoH(dstHost, srcDevice))
 }
 
 // MemcpyDtoD calls cuMemcpyDtoD or hipMemcpyDtoD.
@@ -516,7 +516,7 @@ func (l *Lib) MemcpyDtoD(dstDevice DevicePtr, srcDevice DevicePtr, byteCount int
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemcpyDtoD(dstDevice, srcDevice, byteCount))
 	}
-	return errorFromHIP(l.hip.MemcpyDtoD(dstDevice, srcDevice, byteCount))
+	return errorFromHIP(l.amd().MemcpyDtoD(dstDevice, srcDevice, byteCount))
 }
 
 // MemcpyHtoDAsync calls cuMemcpyHtoDAsync or hipMemcpyHtoDAsync.
@@ -524,7 +524,7 @@ func (l *Lib) MemcpyHtoDAsync(dstDevice DevicePtr, srcHost ffi.HostMemory, hStre
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemcpyHtoDAsync(dstDevice, srcHost, hStream))
 	}
-	return errorFromHIP(l.hip.MemcpyHtoDAsync(dstDevice, srcHost, hStream))
+	return errorFromHIP(l.amd().MemcpyHtoDAsync(dstDevice, srcHost, hStream))
 }
 
 // MemcpyDtoHAsync calls cuMemcpyDtoHAsync or hipMemcpyDtoHAsync.
@@ -532,7 +532,7 @@ func (l *Lib) MemcpyDtoHAsync(dstHost ffi.HostMemory, srcDevice DevicePtr, hStre
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemcpyDtoHAsync(dstHost, srcDevice, hStream))
 	}
-	return errorFromHIP(l.hip.MemcpyDtoHAsync(dstHost, srcDevice, hStream))
+	return errorFromHIP(l.amd().MemcpyDtoHAsync(dstHost, srcDevice, hStream))
 }
 
 // MemcpyDtoDAsync calls cuMemcpyDtoDAsync or hipMemcpyDtoDAsync.
@@ -540,7 +540,7 @@ func (l *Lib) MemcpyDtoDAsync(dstDevice DevicePtr, srcDevice DevicePtr, byteCoun
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemcpyDtoDAsync(dstDevice, srcDevice, byteCount, hStream))
 	}
-	return errorFromHIP(l.hip.MemcpyDtoDAsync(dstDevice, srcDevice, byteCount, hStream))
+	return errorFromHIP(l.amd().MemcpyDtoDAsync(dstDevice, srcDevice, byteCount, hStream))
 }
 
 // Memcpy3D calls cuMemcpy3D or hipDrvMemcpy3D.
@@ -558,7 +558,7 @@ func (l *Lib) Memcpy3D(pCopy *Memcpy3D) error {
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.DrvMemcpy3D(pCopyC))
+	return errorFromHIP(l.amd().DrvMemcpy3D(pCopyC))
 }
 
 // Memcpy3DAsync calls cuMemcpy3DAsync or hipDrvMemcpy3DAsync.
@@ -576,7 +576,7 @@ func (l *Lib) Memcpy3DAsync(pCopy *Memcpy3D, hStream Stream) error {
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.DrvMemcpy3DAsync(pCopyC, hStream))
+	return errorFromHIP(l.amd().DrvMemcpy3DAsync(pCopyC, hStream))
 }
 
 // MemsetD8 calls cuMemsetD8 or hipMemsetD8.
@@ -584,7 +584,7 @@ func (l *Lib) MemsetD8(dstDevice DevicePtr, uc byte, n int) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemsetD8(dstDevice, uc, n))
 	}
-	return errorFromHIP(l.hip.MemsetD8(dstDevice, uc, n))
+	return errorFromHIP(l.amd().MemsetD8(dstDevice, uc, n))
 }
 
 // MemsetD16 calls cuMemsetD16 or hipMemsetD16.
@@ -592,7 +592,7 @@ func (l *Lib) MemsetD16(dstDevice DevicePtr, us uint16, n int) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemsetD16(dstDevice, us, n))
 	}
-	return errorFromHIP(l.hip.MemsetD16(dstDevice, us, n))
+	return errorFromHIP(l.amd().MemsetD16(dstDevice, us, n))
 }
 
 // MemsetD32 calls cuMemsetD32 or hipMemsetD32.
@@ -600,7 +600,7 @@ func (l *Lib) MemsetD32(dstDevice DevicePtr, ui uint32, n int) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemsetD32(dstDevice, ui, n))
 	}
-	return errorFromHIP(l.hip.MemsetD32(dstDevice, int(int32(ui)), n))
+	return errorFromHIP(l.amd().MemsetD32(dstDevice, int(int32(ui)), n))
 }
 
 // MemsetD8Async calls cuMemsetD8Async or hipMemsetD8Async.
@@ -608,7 +608,7 @@ func (l *Lib) MemsetD8Async(dstDevice DevicePtr, uc byte, n int, hStream Stream)
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemsetD8Async(dstDevice, uc, n, hStream))
 	}
-	return errorFromHIP(l.hip.MemsetD8Async(dstDevice, uc, n, hStream))
+	return errorFromHIP(l.amd().MemsetD8Async(dstDevice, uc, n, hStream))
 }
 
 // MemsetD16Async calls cuMemsetD16Async or hipMemsetD16Async.
@@ -616,7 +616,7 @@ func (l *Lib) MemsetD16Async(dstDevice DevicePtr, us uint16, n int, hStream Stre
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemsetD16Async(dstDevice, us, n, hStream))
 	}
-	return errorFromHIP(l.hip.MemsetD16Async(dstDevice, us, n, hStream))
+	return errorFromHIP(l.amd().MemsetD16Async(dstDevice, us, n, hStream))
 }
 
 // MemsetD32Async calls cuMemsetD32Async or hipMemsetD32Async.
@@ -624,7 +624,7 @@ func (l *Lib) MemsetD32Async(dstDevice DevicePtr, ui uint32, n int, hStream Stre
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.MemsetD32Async(dstDevice, ui, n, hStream))
 	}
-	return errorFromHIP(l.hip.MemsetD32Async(dstDevice, int(int32(ui)), n, hStream))
+	return errorFromHIP(l.amd().MemsetD32Async(dstDevice, int(int32(ui)), n, hStream))
 }
 
 // StreamCreate calls cuStreamCreate or hipStreamCreateWithFlags.
@@ -641,7 +641,7 @@ func (l *Lib) StreamCreate(flags StreamFlags) (phStream Stream, err error) {
 	if err != nil {
 		return phStream, err
 	}
-	phStreamC, err := l.hip.StreamCreateWithFlags(flagsC)
+	phStreamC, err := l.amd().StreamCreateWithFlags(flagsC)
 	return phStreamC, errorFromHIP(err)
 }
 
@@ -659,7 +659,7 @@ func (l *Lib) StreamCreateWithPriority(flags StreamFlags, priority int) (phStrea
 	if err != nil {
 		return phStream, err
 	}
-	phStreamC, err := l.hip.StreamCreateWithPriority(flagsC, priority)
+	phStreamC, err := l.amd().StreamCreateWithPriority(flagsC, priority)
 	return phStreamC, errorFromHIP(err)
 }
 
@@ -668,7 +668,7 @@ func (l *Lib) StreamDestroy(hStream Stream) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.StreamDestroy(hStream))
 	}
-	return errorFromHIP(l.hip.StreamDestroy(hStream))
+	return errorFromHIP(l.amd().StreamDestroy(hStream))
 }
 
 // StreamGetFlags calls cuStreamGetFlags or hipStreamGetFlags.
@@ -678,7 +678,7 @@ func (l *Lib) StreamGetFlags(hStream Stream) (flags StreamFlags, err error) {
 		flags, err = bridge.FromSide(&streamFlagsOnCUDA, "cuStreamGetFlags: flags", flagsC, err)
 		return flags, errorFromCUDA(err)
 	}
-	flagsC, err := l.hip.StreamGetFlags(hStream)
+	flagsC, err := l.amd().StreamGetFlags(hStream)
 	flags, err = bridge.FromSide(&streamFlagsOnHIP, "hipStreamGetFlags: flags", flagsC, err)
 	return flags, errorFromHIP(err)
 }
@@ -689,7 +689,7 @@ func (l *Lib) StreamGetPriority(hStream Stream) (priority int, err error) {
 		priorityC, err := l.cuda.StreamGetPriority(hStream)
 		return priorityC, errorFromCUDA(err)
 	}
-	priorityC, err := l.hip.StreamGetPriority(hStream)
+	priorityC, err := l.amd().StreamGetPriority(hStream)
 	return priorityC, errorFromHIP(err)
 }
 
@@ -698,7 +698,7 @@ func (l *Lib) StreamQuery(hStream Stream) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.StreamQuery(hStream))
 	}
-	return errorFromHIP(l.hip.StreamQuery(hStream))
+	return errorFromHIP(l.amd().StreamQuery(hStream))
 }
 
 // StreamSynchronize calls cuStreamSynchronize or hipStreamSynchronize.
@@ -706,7 +706,7 @@ func (l *Lib) StreamSynchronize(hStream Stream) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.StreamSynchronize(hStream))
 	}
-	return errorFromHIP(l.hip.StreamSynchronize(hStream))
+	return errorFromHIP(l.amd().StreamSynchronize(hStream))
 }
 
 // StreamWaitEvent calls cuStreamWaitEvent or hipStreamWaitEvent.
@@ -722,7 +722,7 @@ func (l *Lib) StreamWaitEvent(hStream Stream, hEvent Event, flags EventWaitFlags
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.StreamWaitEvent(hStream, hip.Event(hEvent), flagsC))
+	return errorFromHIP(l.amd().StreamWaitEvent(hStream, hip.Event(hEvent), flagsC))
 }
 
 // StreamBeginCapture calls cuStreamBeginCapture or hipStreamBeginCapture.
@@ -738,7 +738,7 @@ func (l *Lib) StreamBeginCapture(hStream Stream, mode StreamCaptureMode) error {
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.StreamBeginCapture(hStream, modeC))
+	return errorFromHIP(l.amd().StreamBeginCapture(hStream, modeC))
 }
 
 // StreamEndCapture calls cuStreamEndCapture or hipStreamEndCapture.
@@ -747,7 +747,7 @@ func (l *Lib) StreamEndCapture(hStream Stream) (phGraph Graph, err error) {
 		phGraphC, err := l.cuda.StreamEndCapture(hStream)
 		return Graph(phGraphC), errorFromCUDA(err)
 	}
-	phGraphC, err := l.hip.StreamEndCapture(hStream)
+	phGraphC, err := l.amd().StreamEndCapture(hStream)
 	return Graph(phGraphC), errorFromHIP(err)
 }
 
@@ -758,7 +758,7 @@ func (l *Lib) StreamIsCapturing(hStream Stream) (captureStatus StreamCaptureStat
 		captureStatus, err = bridge.FromSide(&streamCaptureStatusOnCUDA, "cuStreamIsCapturing: captureStatus", captureStatusC, err)
 		return captureStatus, errorFromCUDA(err)
 	}
-	captureStatusC, err := l.hip.StreamIsCapturing(hStream)
+	captureStatusC, err := l.amd().StreamIsCapturing(hStream)
 	captureStatus, err = bridge.FromSide(&streamCaptureStatusOnHIP, "hipStreamIsCapturing: captureStatus", captureStatusC, err)
 	return captureStatus, errorFromHIP(err)
 }
@@ -777,7 +777,7 @@ func (l *Lib) EventCreate(flags EventFlags) (phEvent Event, err error) {
 	if err != nil {
 		return phEvent, err
 	}
-	phEventC, err := l.hip.EventCreateWithFlags(flagsC)
+	phEventC, err := l.amd().EventCreateWithFlags(flagsC)
 	return Event(phEventC), errorFromHIP(err)
 }
 
@@ -786,7 +786,7 @@ func (l *Lib) EventDestroy(hEvent Event) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.EventDestroy(cuda.Event(hEvent)))
 	}
-	return errorFromHIP(l.hip.EventDestroy(hip.Event(hEvent)))
+	return errorFromHIP(l.amd().EventDestroy(hip.Event(hEvent)))
 }
 
 // EventRecord calls cuEventRecord or hipEventRecord.
@@ -794,7 +794,7 @@ func (l *Lib) EventRecord(hEvent Event, hStream Stream) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.EventRecord(cuda.Event(hEvent), hStream))
 	}
-	return errorFromHIP(l.hip.EventRecord(hip.Event(hEvent), hStream))
+	return errorFromHIP(l.amd().EventRecord(hip.Event(hEvent), hStream))
 }
 
 // EventQuery calls cuEventQuery or hipEventQuery.
@@ -802,7 +802,7 @@ func (l *Lib) EventQuery(hEvent Event) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.EventQuery(cuda.Event(hEvent)))
 	}
-	return errorFromHIP(l.hip.EventQuery(hip.Event(hEvent)))
+	return errorFromHIP(l.amd().EventQuery(hip.Event(hEvent)))
 }
 
 // EventSynchronize calls cuEventSynchronize or hipEventSynchronize.
@@ -810,7 +810,7 @@ func (l *Lib) EventSynchronize(hEvent Event) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.EventSynchronize(cuda.Event(hEvent)))
 	}
-	return errorFromHIP(l.hip.EventSynchronize(hip.Event(hEvent)))
+	return errorFromHIP(l.amd().EventSynchronize(hip.Event(hEvent)))
 }
 
 // EventElapsedTime calls cuEventElapsedTime or hipEventElapsedTime.
@@ -819,7 +819,7 @@ func (l *Lib) EventElapsedTime(hStart Event, hEnd Event) (pMilliseconds float32,
 		pMillisecondsC, err := l.cuda.EventElapsedTime(cuda.Event(hStart), cuda.Event(hEnd))
 		return pMillisecondsC, errorFromCUDA(err)
 	}
-	pMillisecondsC, err := l.hip.EventElapsedTime(hip.Event(hStart), hip.Event(hEnd))
+	pMillisecondsC, err := l.amd().EventElapsedTime(hip.Event(hStart), hip.Event(hEnd))
 	return pMillisecondsC, errorFromHIP(err)
 }
 
@@ -829,7 +829,7 @@ func (l *Lib) ModuleLoad(fname string) (module Module, err error) {
 		moduleC, err := l.cuda.ModuleLoad(fname)
 		return Module(moduleC), errorFromCUDA(err)
 	}
-	moduleC, err := l.hip.ModuleLoad(fname)
+	moduleC, err := l.amd().ModuleLoad(fname)
 	return Module(moduleC), errorFromHIP(err)
 }
 
@@ -839,7 +839,7 @@ func (l *Lib) ModuleLoadData(image []byte) (module Module, err error) {
 		moduleC, err := l.cuda.ModuleLoadData(image)
 		return Module(moduleC), errorFromCUDA(err)
 	}
-	moduleC, err := l.hip.ModuleLoadData(image)
+	moduleC, err := l.amd().ModuleLoadData(image)
 	return Module(moduleC), errorFromHIP(err)
 }
 
@@ -859,7 +859,7 @@ func (l *Lib) ModuleLoadDataEx(image []byte, options []JitOption, optionValues [
 	if err != nil {
 		return module, err
 	}
-	moduleC, err := l.hip.ModuleLoadDataEx(image, optionsC, optionValues)
+	moduleC, err := l.amd().ModuleLoadDataEx(image, optionsC, optionValues)
 	return Module(moduleC), errorFromHIP(err)
 }
 
@@ -868,7 +868,7 @@ func (l *Lib) ModuleUnload(hmod Module) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.ModuleUnload(cuda.Module(hmod)))
 	}
-	return errorFromHIP(l.hip.ModuleUnload(hip.Module(hmod)))
+	return errorFromHIP(l.amd().ModuleUnload(hip.Module(hmod)))
 }
 
 // ModuleGetFunction calls cuModuleGetFunction or hipModuleGetFunction.
@@ -877,7 +877,7 @@ func (l *Lib) ModuleGetFunction(hmod Module, name string) (hfunc Function, err e
 		hfuncC, err := l.cuda.ModuleGetFunction(cuda.Module(hmod), name)
 		return Function(hfuncC), errorFromCUDA(err)
 	}
-	hfuncC, err := l.hip.ModuleGetFunction(hip.Module(hmod), name)
+	hfuncC, err := l.amd().ModuleGetFunction(hip.Module(hmod), name)
 	return Function(hfuncC), errorFromHIP(err)
 }
 
@@ -887,7 +887,7 @@ func (l *Lib) ModuleGetGlobal(hmod Module, name string) (dptr DevicePtr, bytes i
 		dptrC, bytesC, err := l.cuda.ModuleGetGlobal(cuda.Module(hmod), name)
 		return dptrC, bytesC, errorFromCUDA(err)
 	}
-	dptrC, bytesC, err := l.hip.ModuleGetGlobal(hip.Module(hmod), name)
+	dptrC, bytesC, err := l.amd().ModuleGetGlobal(hip.Module(hmod), name)
 	return dptrC, bytesC, errorFromHIP(err)
 }
 
@@ -905,7 +905,7 @@ func (l *Lib) FuncGetAttribute(attrib FunctionAttribute, hfunc Function) (pi int
 	if err != nil {
 		return pi, err
 	}
-	piC, err := l.hip.FuncGetAttribute(attribC, hip.Function(hfunc))
+	piC, err := l.amd().FuncGetAttribute(attribC, hip.Function(hfunc))
 	return piC, errorFromHIP(err)
 }
 
@@ -922,7 +922,7 @@ func (l *Lib) FuncSetAttribute(hfunc Function, attrib FunctionAttribute, value i
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.FuncSetAttribute(ffi.Ptr(hfunc), attribC, value))
+	return errorFromHIP(l.amd().FuncSetAttribute(ffi.Ptr(hfunc), attribC, value))
 }
 
 // OccupancyMaxActiveBlocksPerMultiprocessor calls cuOccupancyMaxActiveBlocksPerMultiprocessor or
@@ -932,7 +932,7 @@ func (l *Lib) OccupancyMaxActiveBlocksPerMultiprocessor(funcArg Function, blockS
 		numBlocksC, err := l.cuda.OccupancyMaxActiveBlocksPerMultiprocessor(cuda.Function(funcArg), blockSize, dynamicSMemSize)
 		return numBlocksC, errorFromCUDA(err)
 	}
-	numBlocksC, err := l.hip.ModuleOccupancyMaxActiveBlocksPerMultiprocessor(hip.Function(funcArg), blockSize, dynamicSMemSize)
+	numBlocksC, err := l.amd().ModuleOccupancyMaxActiveBlocksPerMultiprocessor(hip.Function(funcArg), blockSize, dynamicSMemSize)
 	return numBlocksC, errorFromHIP(err)
 }
 
@@ -941,7 +941,7 @@ func (l *Lib) LaunchKernel(f Function, gridDimX uint32, gridDimY uint32, gridDim
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.LaunchKernel(cuda.Function(f), gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams))
 	}
-	return errorFromHIP(l.hip.ModuleLaunchKernel(hip.Function(f), gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams))
+	return errorFromHIP(l.amd().ModuleLaunchKernel(hip.Function(f), gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams))
 }
 
 // LaunchCooperativeKernel calls cuLaunchCooperativeKernel or hipModuleLaunchCooperativeKernel.
@@ -949,7 +949,7 @@ func (l *Lib) LaunchCooperativeKernel(f Function, gridDimX uint32, gridDimY uint
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.LaunchCooperativeKernel(cuda.Function(f), gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams))
 	}
-	return errorFromHIP(l.hip.ModuleLaunchCooperativeKernel(hip.Function(f), gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams))
+	return errorFromHIP(l.amd().ModuleLaunchCooperativeKernel(hip.Function(f), gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams))
 }
 
 // LaunchHostFunc calls cuLaunchHostFunc or hipLaunchHostFunc.
@@ -960,7 +960,7 @@ func (l *Lib) LaunchHostFunc(hStream Stream, fn func()) (installed *ffi.Callback
 		installedC, err := l.cuda.LaunchHostFunc(hStream, fn)
 		return installedC, errorFromCUDA(err)
 	}
-	installedC, err := l.hip.LaunchHostFunc(hStream, fn)
+	installedC, err := l.amd().LaunchHostFunc(hStream, fn)
 	return installedC, errorFromHIP(err)
 }
 
@@ -980,7 +980,7 @@ func (l *Lib) GraphCreate(flags uint32) (phGraph Graph, err error) {
 	if err != nil {
 		return phGraph, err
 	}
-	phGraphC, err := l.hip.GraphCreate(flagsC)
+	phGraphC, err := l.amd().GraphCreate(flagsC)
 	return Graph(phGraphC), errorFromHIP(err)
 }
 
@@ -989,7 +989,7 @@ func (l *Lib) GraphDestroy(hGraph Graph) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.GraphDestroy(cuda.Graph(hGraph)))
 	}
-	return errorFromHIP(l.hip.GraphDestroy(hip.Graph(hGraph)))
+	return errorFromHIP(l.amd().GraphDestroy(hip.Graph(hGraph)))
 }
 
 // GraphAddEmptyNode calls cuGraphAddEmptyNode or hipGraphAddEmptyNode.
@@ -998,7 +998,7 @@ func (l *Lib) GraphAddEmptyNode(hGraph Graph, dependencies []GraphNode) (phGraph
 		phGraphNodeC, err := l.cuda.GraphAddEmptyNode(cuda.Graph(hGraph), bridge.Recast[cuda.GraphNode](dependencies))
 		return GraphNode(phGraphNodeC), errorFromCUDA(err)
 	}
-	phGraphNodeC, err := l.hip.GraphAddEmptyNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies))
+	phGraphNodeC, err := l.amd().GraphAddEmptyNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies))
 	return GraphNode(phGraphNodeC), errorFromHIP(err)
 }
 
@@ -1018,7 +1018,7 @@ func (l *Lib) GraphAddHostNode(hGraph Graph, dependencies []GraphNode, nodeParam
 	if err != nil {
 		return phGraphNode, err
 	}
-	phGraphNodeC, err := l.hip.GraphAddHostNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), nodeParamsC)
+	phGraphNodeC, err := l.amd().GraphAddHostNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), nodeParamsC)
 	return GraphNode(phGraphNodeC), errorFromHIP(err)
 }
 
@@ -1039,7 +1039,7 @@ func (l *Lib) GraphAddKernelNode(hGraph Graph, dependencies []GraphNode, nodePar
 	if err != nil {
 		return phGraphNode, err
 	}
-	phGraphNodeC, err := l.hip.GraphAddKernelNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), nodeParamsC)
+	phGraphNodeC, err := l.amd().GraphAddKernelNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), nodeParamsC)
 	return GraphNode(phGraphNodeC), errorFromHIP(err)
 }
 
@@ -1059,11 +1059,13 @@ func (l *Lib) GraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copyPar
 	if err != nil {
 		return phGraphNode, err
 	}
-	phGraphNodeC, err := l.hip.DrvGraphAddMemcpyNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), copyParamsC, hip.Ctx(ctx))
+	phGraphNodeC, err := l.amd().DrvGraphAddMemcpyNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), copyParamsC, hip.Ctx(ctx))
 	return GraphNode(phGraphNodeC), errorFromHIP(err)
 }
 
-// GraphAddMemsetNode calls cuGraphAddMemsetNode or hipDrvGraphAddMemsetNode.
+// GraphAddMemsetNode calls cuGraphAddMemsetNode or hipGraphAddMemsetNode.
+//
+// HIP does not use ctx.
 func (l *Lib) GraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetParams *MemsetNodeParams, ctx Context) (phGraphNode GraphNode, err error) {
 	scratch := bridge.NewScratch()
 	defer scratch.Free()
@@ -1079,7 +1081,7 @@ func (l *Lib) GraphAddMemsetNode(hGraph Graph, dependencies []GraphNode, memsetP
 	if err != nil {
 		return phGraphNode, err
 	}
-	phGraphNodeC, err := l.hip.DrvGraphAddMemsetNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), memsetParamsC, hip.Ctx(ctx))
+	phGraphNodeC, err := l.amd().GraphAddMemsetNode(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](dependencies), memsetParamsC)
 	return GraphNode(phGraphNodeC), errorFromHIP(err)
 }
 
@@ -1088,7 +1090,7 @@ func (l *Lib) GraphAddDependencies(hGraph Graph, from []GraphNode, to []GraphNod
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.GraphAddDependencies(cuda.Graph(hGraph), bridge.Recast[cuda.GraphNode](from), bridge.Recast[cuda.GraphNode](to)))
 	}
-	return errorFromHIP(l.hip.GraphAddDependencies(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](from), bridge.Recast[hip.GraphNode](to)))
+	return errorFromHIP(l.amd().GraphAddDependencies(hip.Graph(hGraph), bridge.Recast[hip.GraphNode](from), bridge.Recast[hip.GraphNode](to)))
 }
 
 // GraphGetNodes calls cuGraphGetNodes or hipGraphGetNodes.
@@ -1097,7 +1099,7 @@ func (l *Lib) GraphGetNodes(hGraph Graph) (nodes []GraphNode, err error) {
 		nodesC, err := l.cuda.GraphGetNodes(cuda.Graph(hGraph))
 		return bridge.Recast[GraphNode](nodesC), errorFromCUDA(err)
 	}
-	nodesC, err := l.hip.GraphGetNodes(hip.Graph(hGraph))
+	nodesC, err := l.amd().GraphGetNodes(hip.Graph(hGraph))
 	return bridge.Recast[GraphNode](nodesC), errorFromHIP(err)
 }
 
@@ -1108,7 +1110,7 @@ func (l *Lib) GraphNodeGetType(hNode GraphNode) (typeArg GraphNodeType, err erro
 		typeArg, err = bridge.FromSide(&graphNodeTypeOnCUDA, "cuGraphNodeGetType: typeArg", typeArgC, err)
 		return typeArg, errorFromCUDA(err)
 	}
-	typeArgC, err := l.hip.GraphNodeGetType(hip.GraphNode(hNode))
+	typeArgC, err := l.amd().GraphNodeGetType(hip.GraphNode(hNode))
 	typeArg, err = bridge.FromSide(&graphNodeTypeOnHIP, "hipGraphNodeGetType: typeArg", typeArgC, err)
 	return typeArg, errorFromHIP(err)
 }
@@ -1119,7 +1121,7 @@ func (l *Lib) GraphInstantiate(hGraph Graph) (phGraphExec GraphExec, phErrorNode
 		phGraphExecC, phErrorNodeC, logBufferC, err := l.cuda.GraphInstantiate(cuda.Graph(hGraph))
 		return GraphExec(phGraphExecC), GraphNode(phErrorNodeC), logBufferC, errorFromCUDA(err)
 	}
-	phGraphExecC, phErrorNodeC, logBufferC, err := l.hip.GraphInstantiate(hip.Graph(hGraph))
+	phGraphExecC, phErrorNodeC, logBufferC, err := l.amd().GraphInstantiate(hip.Graph(hGraph))
 	return GraphExec(phGraphExecC), GraphNode(phErrorNodeC), logBufferC, errorFromHIP(err)
 }
 
@@ -1137,7 +1139,7 @@ func (l *Lib) GraphInstantiateWithFlags(hGraph Graph, flags GraphInstantiateFlag
 	if err != nil {
 		return phGraphExec, err
 	}
-	phGraphExecC, err := l.hip.GraphInstantiateWithFlags(hip.Graph(hGraph), flagsC)
+	phGraphExecC, err := l.amd().GraphInstantiateWithFlags(hip.Graph(hGraph), flagsC)
 	return GraphExec(phGraphExecC), errorFromHIP(err)
 }
 
@@ -1157,7 +1159,7 @@ func (l *Lib) GraphExecKernelNodeSetParams(hGraphExec GraphExec, hNode GraphNode
 	if err != nil {
 		return err
 	}
-	return errorFromHIP(l.hip.GraphExecKernelNodeSetParams(hip.GraphExec(hGraphExec), hip.GraphNode(hNode), nodeParamsC))
+	return errorFromHIP(l.amd().GraphExecKernelNodeSetParams(hip.GraphExec(hGraphExec), hip.GraphNode(hNode), nodeParamsC))
 }
 
 // GraphLaunch calls cuGraphLaunch or hipGraphLaunch.
@@ -1165,7 +1167,7 @@ func (l *Lib) GraphLaunch(hGraphExec GraphExec, hStream Stream) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.GraphLaunch(cuda.GraphExec(hGraphExec), hStream))
 	}
-	return errorFromHIP(l.hip.GraphLaunch(hip.GraphExec(hGraphExec), hStream))
+	return errorFromHIP(l.amd().GraphLaunch(hip.GraphExec(hGraphExec), hStream))
 }
 
 // GraphExecDestroy calls cuGraphExecDestroy or hipGraphExecDestroy.
@@ -1173,5 +1175,5 @@ func (l *Lib) GraphExecDestroy(hGraphExec GraphExec) error {
 	if l.cuda != nil {
 		return errorFromCUDA(l.cuda.GraphExecDestroy(cuda.GraphExec(hGraphExec)))
 	}
-	return errorFromHIP(l.hip.GraphExecDestroy(hip.GraphExec(hGraphExec)))
+	return errorFromHIP(l.amd().GraphExecDestroy(hip.GraphExec(hGraphExec)))
 }

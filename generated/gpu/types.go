@@ -65,7 +65,7 @@ type Memcpy3D struct {
 	Depth         uint64
 }
 
-// MemsetNodeParams is cuda.MemsetNodeParams or hip.MemsetNodeParams. It is copied field by field.
+// MemsetNodeParams is cuda.MemsetNodeParams or hip.MemsetParams. It is copied field by field.
 type MemsetNodeParams struct {
 	Dst         DevicePtr
 	Pitch       uint64

@@ -1,5 +1,6 @@
-// Package gpupair tests generated/gpu. One scenario runs on a real GPU and, with the tag sdk, on a stand-in for each
-// vendor. Without the tag it needs no compiler and no file, so that "go test -c" can carry it to a GPU.
+// Package gpupair tests generated/gpu. The same tests run on a real GPU of either vendor and, with the tag sdk, under the
+// real HIP on a stand-in for its driver. Without the tag they need no C compiler and no file, so that "go test -c" can
+// carry them to a GPU.
 package gpupair
 
 import (
@@ -18,7 +19,17 @@ func TestScenarioOnRealDevice(t *testing.T) {
 	}
 	expect.NoError(t, err)
 	t.Logf("%s, %s %s, %s back end", expect.Value(g.DeviceGetName(0)), g.Vendor(), g.Info().Version, g.Info().Backend)
-	runScenario(t, g, g.Vendor() == gpu.CUDA)
+	runParts(t, g, scenario...)
+	runBeyondScenario(t, g)
+}
+
+// runBeyondScenario runs the other tests that need a vendor's real library.
+func runBeyondScenario(t *testing.T, g *gpu.Lib) {
+	runParts(t, g, wrapper...)
+	runParts(t, g, part{"differences", differences})
+	t.Run("edges", func(t *testing.T) { runEdges(t, g) })
+	t.Run("captures", func(t *testing.T) { runCaptures(t, g) })
+	t.Run("stress", func(t *testing.T) { stress(t, g) })
 }
 
 func TestLoadWithNeitherLibrary(t *testing.T) {

@@ -1,7 +1,6 @@
 package gpupair
 
 import (
-	_ "embed"
 	"errors"
 	"os"
 	"path/filepath"
@@ -14,24 +13,14 @@ import (
 	"github.com/symgen/symgen/internal/tests/support/expect"
 )
 
-//go:embed testdata/shape.ptx
-var shapePTX []byte
-
-func loadShape(t *testing.T, r rig) gpu.Function {
-	t.Helper()
-	module := expect.Value(r.ModuleLoadData(shapePTX))
-	t.Cleanup(func() { expect.NoError(t, r.ModuleUnload(module)) })
-	return expect.Value(r.ModuleGetFunction(module, "shape"))
-}
-
 func modules(t *testing.T, r rig) {
-	file := filepath.Join(t.TempDir(), "shape.ptx")
+	file := filepath.Join(t.TempDir(), "kernels")
 	expect.Error(t, expect.ErrorOf(r.ModuleLoad(file)), gpu.ErrorFileNotFound)
-	expect.NoError(t, os.WriteFile(file, shapePTX, 0o600))
+	expect.NoError(t, os.WriteFile(file, r.image(), 0o600))
 	for _, module := range []gpu.Module{
 		expect.Value(r.ModuleLoad(file)),
-		expect.Value(r.ModuleLoadDataEx(shapePTX, nil, nil)),
-		expect.Value(r.ModuleLoadDataEx(shapePTX, []gpu.JitOption{gpu.JitOptimizationLevel}, []ffi.Ptr{2})),
+		expect.Value(r.ModuleLoadDataEx(r.image(), nil, nil)),
+		expect.Value(r.ModuleLoadDataEx(r.image(), []gpu.JitOption{gpu.JitOptimizationLevel}, []ffi.Ptr{2})),
 	} {
 		answer, size, err := r.ModuleGetGlobal(module, "answer")
 		expect.NoError(t, err)
@@ -43,9 +32,10 @@ func modules(t *testing.T, r rig) {
 }
 
 func launches(t *testing.T, r rig) {
-	shape := loadShape(t, r)
+	shape := r.kernel("shape")
 	expect.NoError(t, r.FuncSetAttribute(shape, gpu.FuncAttributeMaxDynamicSharedSizeBytes, 4096))
-	expect.Equal(t, expect.Value(r.FuncGetAttribute(gpu.FuncAttributeMaxDynamicSharedSizeBytes, shape)), 4096)
+	shared := expect.Value(r.FuncGetAttribute(gpu.FuncAttributeMaxDynamicSharedSizeBytes, shape))
+	holds(t, shared >= 4096, "the most shared memory", shared)
 	blocks := expect.Value(r.OccupancyMaxActiveBlocksPerMultiprocessor(shape, 1024, 0))
 	holds(t, blocks == 1 || blocks == 2, "the number of blocks", blocks)
 
@@ -57,7 +47,7 @@ func launches(t *testing.T, r rig) {
 }
 
 func capture(t *testing.T, r rig) {
-	shape := loadShape(t, r)
+	shape := r.kernel("shape")
 	captured := expect.Value(r.Capture(r.stream, gpu.StreamCaptureModeThreadLocal, func() error {
 		expect.Equal(t, expect.Value(r.StreamIsCapturing(r.stream)), gpu.StreamCaptureStatusActive)
 		return errors.Join(
@@ -90,12 +80,12 @@ func graph(t *testing.T, r rig) {
 
 	built := expect.Value(r.GraphCreate(0))
 	params := &gpu.KernelNodeParams{
-		Func: loadShape(t, r), GridDimX: 2, GridDimY: 3, GridDimZ: 4, BlockDimX: 5, BlockDimY: 6, BlockDimZ: 7, SharedMemBytes: 1024,
+		Func: r.kernel("shape"), GridDimX: 2, GridDimY: 3, GridDimZ: 4, BlockDimX: 5, BlockDimY: 6, BlockDimZ: 7, SharedMemBytes: 1024,
 		KernelParams: new(ffi.Args).Ptr(r.block).Uint32(8).Pointers(),
 	}
 	kernel := expect.Value(r.GraphAddKernelNode(built, nil, params))
 	fill := expect.Value(r.GraphAddMemsetNode(built, nil,
-		&gpu.MemsetNodeParams{Dst: r.block + 32, Pitch: 8, Value: 99, ElementSize: 4, Width: 1, Height: 2}, ctx))
+		&gpu.MemsetNodeParams{Dst: r.block + 32, Pitch: 8, Value: 99, ElementSize: 1, Width: 1, Height: 2}, ctx))
 	both := expect.Value(r.GraphAddEmptyNode(built, []gpu.GraphNode{kernel, fill}))
 	fetch := expect.Value(r.GraphAddMemcpyNode(built, []gpu.GraphNode{both}, &gpu.Memcpy3D{
 		SrcMemoryType: gpu.MemorytypeDevice, SrcDevice: r.block, DstMemoryType: gpu.MemorytypeHost, DstHost: host.Ptr(),

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -15,56 +15,28 @@ import (
 	"github.com/symgen/symgen/internal/tests/support/expect"
 )
 
-const blockSize = 4096
-
-// rig is a library on its first device, with a stream, and a block of device memory that starts as zeros.
-type rig struct {
-	*gpu.Lib
-	// bare has no current device.
-	bare   *gpu.Lib
-	stream gpu.Stream
-	block  gpu.DevicePtr
+// part is a test that gets a rig on the first device.
+type part struct {
+	name string
+	run  func(*testing.T, rig)
 }
 
-func newRig(t *testing.T, bare *gpu.Lib) rig {
-	t.Helper()
-	g := bare.With(expect.Value(bare.OnDevice(0)))
-	r := rig{g, bare, expect.Value(g.StreamCreate(gpu.StreamNonBlocking)), expect.Value(g.MemAlloc(blockSize))}
-	t.Cleanup(func() { expect.NoError(t, errors.Join(g.StreamDestroy(r.stream), g.MemFree(r.block))) })
-	expect.NoError(t, errors.Join(g.MemsetD8(r.block, 0, blockSize), g.CtxSynchronize()))
-	return r
-}
-
-// expectAt waits for the device, and checks what it has at an address.
-func expectAt[T comparable](t *testing.T, r rig, address gpu.DevicePtr, want ...T) {
-	t.Helper()
-	got := make([]T, len(want))
-	expect.NoError(t, errors.Join(r.CtxSynchronize(), r.MemcpyDtoH(ffi.Bytes(got), address)))
-	if !slices.Equal(got, want) {
-		t.Errorf("the device has %v, want %v", got, want)
+func runParts(t *testing.T, g *gpu.Lib, parts ...part) {
+	for _, p := range parts {
+		t.Run(p.name, func(t *testing.T) { p.run(t, newRig(t, g, 0)) })
 	}
 }
 
-// runScenario calls every paired function, and checks what holds on any device.
-func runScenario(t *testing.T, g *gpu.Lib, loadsPTX bool) {
-	for _, part := range []struct {
-		name     string
-		run      func(*testing.T, rig)
-		needsPTX bool
-	}{
-		{"devices", devices, false}, {"errors", failures, false}, {"contexts", contexts, false},
-		{"copies", copies, false}, {"boxes", boxes, false}, {"memsets", memsets, false}, {"host memory", hostMemory, false},
-		{"streams", streams, false}, {"events", events, false}, {"waiting", waiting, false},
-		{"modules", modules, true}, {"launches", launches, true}, {"capture", capture, true}, {"graph", graph, true},
-	} {
-		t.Run(part.name, func(t *testing.T) {
-			if part.needsPTX && !loadsPTX {
-				t.Skip("its kernel is PTX, which this device cannot load")
-			}
-			part.run(t, newRig(t, g))
-		})
-	}
+// scenario calls every paired function, and checks what holds on any device.
+var scenario = []part{
+	{"devices", devices}, {"errors", failures}, {"contexts", contexts},
+	{"copies", copies}, {"boxes", boxes}, {"memsets", memsets}, {"host memory", hostMemory}, {"managed memory", managedMemory},
+	{"streams", streams}, {"events", events}, {"waiting", waiting},
+	{"modules", modules}, {"launches", launches}, {"capture", capture}, {"graph", graph},
 }
+
+// wrapper checks what the package adds around the pairs.
+var wrapper = []part{{"context stack", contextStack}, {"hooks", hooksChooseTheDevice}, {"allocations", allocatesNothing}}
 
 func holds(t *testing.T, condition bool, what string, got any) {
 	t.Helper()
@@ -190,7 +162,9 @@ func hostMemory(t *testing.T, r rig) {
 	own := ffi.PinSlice(&pinner, make([]byte, blockSize))
 	expect.NoError(t, errors.Join(r.MemHostRegister(own, gpu.MemhostregisterPortable), r.MemHostUnregister(own)))
 	expect.Error(t, r.MemHostUnregister(own), gpu.ErrorHostMemoryNotRegistered)
+}
 
+func managedMemory(t *testing.T, r rig) {
 	managed := expect.Value(r.MemAllocManaged(blockSize, gpu.MemAttachGlobal))
 	expect.NoError(t, errors.Join(
 		r.MemsetD32Async(managed, 9, 1, r.stream), r.MemPrefetchAsync(managed, blockSize, gpu.DeviceCpu, r.stream), r.CtxSynchronize()))
@@ -222,24 +196,6 @@ func events(t *testing.T, r rig) {
 	expect.NoError(t, errors.Join(r.EventDestroy(start), r.EventDestroy(end), r.EventDestroy(untimed)))
 }
 
-// hold keeps the rig's stream busy until the func that it returns is called.
-func hold(t *testing.T, r rig) (release func()) {
-	t.Helper()
-	started, released := make(chan struct{}), make(chan struct{})
-	callback := expect.Value(r.LaunchHostFunc(r.stream, func() {
-		close(started)
-		<-released
-	}))
-	release = sync.OnceFunc(func() { close(released) })
-	t.Cleanup(func() {
-		release()
-		expect.NoError(t, r.StreamSynchronize(r.stream))
-		callback.Release()
-	})
-	<-started
-	return release
-}
-
 func waiting(t *testing.T, r rig) {
 	event := expect.Value(r.EventCreate(gpu.EventDisableTiming))
 	release := hold(t, r)
@@ -253,4 +209,39 @@ func waiting(t *testing.T, r rig) {
 	release()
 	expect.NoError(t, errors.Join(
 		r.EventSynchronizeContext(t.Context(), event), r.StreamSynchronizeContext(t.Context(), r.stream), r.EventDestroy(event)))
+}
+
+func allocatesNothing(t *testing.T, r rig) {
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector makes pools drop their memory")
+	}
+	shape, host, data, args := r.kernel("shape"), expect.Value(r.MemAllocHost(8)), make([]byte, 8), new(ffi.Args)
+	box := &gpu.Memcpy3D{
+		SrcMemoryType: gpu.MemorytypeDevice, SrcDevice: r.block, DstMemoryType: gpu.MemorytypeHost, DstHost: host.Ptr(),
+		WidthInBytes: 8, Height: 1, Depth: 1,
+	}
+	measure := func(name string, want error, call func() error) {
+		expect.Equal(t, call(), want)
+		if n := testing.AllocsPerRun(100, func() { _ = call() }); n != 0 {
+			t.Errorf("%s allocates %v times", name, n)
+		}
+	}
+	for name, call := range map[string]func() error{
+		"LaunchKernel": func() error {
+			return r.LaunchKernel(shape, 1, 1, 1, 1, 1, 1, 0, r.stream, args.Reset().Ptr(r.block).Uint32(1))
+		},
+		"MemcpyHtoD":         func() error { return r.MemcpyHtoD(r.block, data) },
+		"MemcpyDtoH":         func() error { return r.MemcpyDtoH(data, r.block) },
+		"MemcpyHtoDAsync":    func() error { return r.MemcpyHtoDAsync(r.block, host, r.stream) },
+		"MemcpyDtoHAsync":    func() error { return r.MemcpyDtoHAsync(host, r.block, r.stream) },
+		"Memcpy":             func() error { return r.Memcpy(r.block, r.block+8, 8) },
+		"MemcpyAsync":        func() error { return r.MemcpyAsync(r.block, r.block+8, 8, r.stream) },
+		"Memcpy3DAsync":      func() error { return r.Memcpy3DAsync(box, r.stream) },
+		"DeviceGetAttribute": func() error { return expect.ErrorOf(r.bare.DeviceGetAttribute(gpu.DeviceAttributeWarpSize, 0)) },
+	} {
+		measure(name, nil, call)
+	}
+	expect.NoError(t, r.MemFreeHost(host))
+	hold(t, r)
+	measure("StreamQuery", gpu.ErrorNotReady, func() error { return r.StreamQuery(r.stream) })
 }

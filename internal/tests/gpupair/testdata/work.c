@@ -1,4 +1,4 @@
-/* Memory, streams, events, modules and graphs of a stand-in for CUDA or HIP. Its device memory is the host's. Work is
+/* Memory, streams, events, modules and graphs of a test double of CUDA. Its device memory is the host's. Work is
    done at once, but for a stream's host function, which gets a thread and keeps the whole device busy. */
 #include <pthread.h>
 #include <stdatomic.h>
@@ -7,75 +7,75 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vendor.h"
+#include "double.h"
 
 enum { MAX_NODES = 8, BLOCK = 4096 };
 
 /* launch holds what the one kernel writes: its grid, block, shared bytes and second argument. */
 struct launch { uint32_t values[8]; void *out; };
 struct work {
-    NodeType type;
-    union { struct launch launch; Copy copy; Fill fill; HostCall host; };
+    CUgraphNodeType type;
+    union { struct launch launch; CUDA_MEMCPY3D copy; CUDA_MEMSET_NODE_PARAMS fill; CUDA_HOST_NODE_PARAMS host; };
     /* after has a bit for each node that must run first. */
     unsigned index, after;
 };
 struct graph { struct work nodes[MAX_NODES]; unsigned count; };
 struct stream { unsigned flags; int priority; struct graph *capture; };
 
-static char *address(PICK(CUmemorytype, hipMemoryType) type, const void *host, DevicePtr device) {
-    return type == ON_HOST ? (char *)host : type == ON_DEVICE || type == ANYWHERE ? (char *)device : NULL;
+static char *address(CUmemorytype type, const void *host, CUdeviceptr device) {
+    return type == CU_MEMORYTYPE_HOST ? (char *)host : type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_UNIFIED ? (char *)device : NULL;
 }
 
-static Result copy_box(const Copy *c) {
+static CUresult copy_box(const CUDA_MEMCPY3D *c) {
     char *to = address(c->dstMemoryType, c->dstHost, c->dstDevice), *from = address(c->srcMemoryType, c->srcHost, c->srcDevice);
-    REQUIRE(to && from, INVALID_VALUE);
+    REQUIRE(to && from, CUDA_ERROR_INVALID_VALUE);
     for (size_t z = 0; z < c->Depth; z++)
         for (size_t y = 0; y < c->Height; y++)
             memcpy(to + ((c->dstZ + z) * c->dstHeight + c->dstY + y) * c->dstPitch + c->dstXInBytes,
                    from + ((c->srcZ + z) * c->srcHeight + c->srcY + y) * c->srcPitch + c->srcXInBytes, c->WidthInBytes);
-    return OK;
+    return CUDA_SUCCESS;
 }
 
-static Result run(const struct work *w) {
-    if (w->type == KERNEL_NODE) memcpy(w->launch.out, w->launch.values, sizeof w->launch.values);
-    if (w->type == HOST_NODE) w->host.fn(w->host.userData);
-    for (size_t y = 0; w->type == FILL_NODE && y < w->fill.height; y++)
+static CUresult run(const struct work *w) {
+    if (w->type == CU_GRAPH_NODE_TYPE_KERNEL) memcpy(w->launch.out, w->launch.values, sizeof w->launch.values);
+    if (w->type == CU_GRAPH_NODE_TYPE_HOST) w->host.fn(w->host.userData);
+    for (size_t y = 0; w->type == CU_GRAPH_NODE_TYPE_MEMSET && y < w->fill.height; y++)
         for (size_t x = 0; x < w->fill.width; x++)
             memcpy((char *)w->fill.dst + y * w->fill.pitch + x * w->fill.elementSize, &w->fill.value, w->fill.elementSize);
-    return w->type == COPY_NODE ? copy_box(&w->copy) : OK;
+    return w->type == CU_GRAPH_NODE_TYPE_MEMCPY ? copy_box(&w->copy) : CUDA_SUCCESS;
 }
 
 static atomic_int busy;
 static pthread_t host_thread;
 static int joinable;
 
-static Result drain(void) {
+static CUresult drain(void) {
     if (joinable) pthread_join(host_thread, NULL);
     joinable = 0;
-    return OK;
+    return CUDA_SUCCESS;
 }
 
-static Result add(Node *node, Graph handle, const Node *after, size_t count, struct work w) {
+static CUresult add(CUgraphNode *node, CUgraph handle, const CUgraphNode *after, size_t count, struct work w) {
     struct graph *graph = (struct graph *)handle;
-    REQUIRE(graph->count < MAX_NODES, OUT_OF_MEMORY);
+    REQUIRE(graph->count < MAX_NODES, CUDA_ERROR_OUT_OF_MEMORY);
     for (size_t i = 0; i < count; i++) w.after |= 1u << ((struct work *)after[i])->index;
     w.index = graph->count++;
     graph->nodes[w.index] = w;
-    if (node) *node = (Node)&graph->nodes[w.index];
-    return OK;
+    if (node) *node = (CUgraphNode)&graph->nodes[w.index];
+    return CUDA_SUCCESS;
 }
 
-static struct graph *capture_of(Stream stream) {
-    return !stream || stream == PICK(CU_STREAM_LEGACY, hipStreamLegacy) || stream == PICK(CU_STREAM_PER_THREAD, hipStreamPerThread)
+static struct graph *capture_of(CUstream stream) {
+    return !stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD
         ? NULL : ((struct stream *)stream)->capture;
 }
 
-static Result submit(Stream stream, struct work w) {
+static CUresult submit(CUstream stream, struct work w) {
     REQUIRE_CONTEXT();
     struct graph *graph = capture_of(stream);
     if (graph) {
         w.after = (1u << graph->count) - 1;
-        return add(NULL, (Graph)graph, NULL, 0, w);
+        return add(NULL, (CUgraph)graph, NULL, 0, w);
     }
     drain();
     return run(&w);
@@ -83,281 +83,265 @@ static Result submit(Stream stream, struct work w) {
 
 /* Memory. */
 
-static Result allocate(void *out, size_t size) {
+static CUresult allocate(void *out, size_t size) {
     REQUIRE_CONTEXT();
-    REQUIRE(size <= MEMORY, OUT_OF_MEMORY);
+    REQUIRE(size <= MEMORY, CUDA_ERROR_OUT_OF_MEMORY);
     *(void **)out = malloc(size);
-    return OK;
+    return CUDA_SUCCESS;
 }
-static Result release(void *p) { drain(); free(p); return OK; }
-static Result copy(void *to, const void *from, size_t size, Stream stream) {
-    Copy c = {.dstMemoryType = ON_HOST, .dstHost = to, .srcMemoryType = ON_HOST, .srcHost = from, .WidthInBytes = size, .Height = 1, .Depth = 1};
-    return submit(stream, (struct work){COPY_NODE, .copy = c});
+static CUresult release(void *p) { drain(); free(p); return CUDA_SUCCESS; }
+static CUresult copy(void *to, const void *from, size_t size, CUstream stream) {
+    CUDA_MEMCPY3D c = {.dstMemoryType = CU_MEMORYTYPE_HOST, .dstHost = to, .srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = from, .WidthInBytes = size, .Height = 1, .Depth = 1};
+    return submit(stream, (struct work){CU_GRAPH_NODE_TYPE_MEMCPY, .copy = c});
 }
-static Result fill(DevicePtr to, unsigned value, unsigned size, size_t count, Stream stream) {
-    return submit(stream, (struct work){FILL_NODE, .fill = {.dst = to, .value = value, .elementSize = size, .width = count, .height = 1}});
+static CUresult fill(CUdeviceptr to, unsigned value, unsigned size, size_t count, CUstream stream) {
+    return submit(stream, (struct work){CU_GRAPH_NODE_TYPE_MEMSET, .fill = {.dst = to, .value = value, .elementSize = size, .width = count, .height = 1}});
 }
 
-Result PICK(cuMemGetInfo, hipMemGetInfo)(size_t *unused, size_t *total) { *unused = MEMORY / 2; *total = MEMORY; return OK; }
-Result PICK(cuMemAlloc, hipMalloc)(DevicePtr *p, size_t size) { return allocate(p, size); }
-Result PICK(cuMemAllocAsync, hipMallocAsync)(DevicePtr *p, size_t size, Stream stream) { return allocate(p, size); }
-Result PICK(cuMemAllocManaged, hipMallocManaged)(DevicePtr *p, size_t size, unsigned flags) {
-    return flags == PICK(CU_MEM_ATTACH_GLOBAL, hipMemAttachGlobal) ? allocate(p, size) : INVALID_VALUE;
+CUresult cuMemGetInfo(size_t *unused, size_t *total) { *unused = MEMORY / 2; *total = MEMORY; return CUDA_SUCCESS; }
+CUresult cuMemAlloc(CUdeviceptr *p, size_t size) { return allocate(p, size); }
+CUresult cuMemAllocAsync(CUdeviceptr *p, size_t size, CUstream stream) { return allocate(p, size); }
+CUresult cuMemAllocManaged(CUdeviceptr *p, size_t size, unsigned flags) {
+    return flags == CU_MEM_ATTACH_GLOBAL ? allocate(p, size) : CUDA_ERROR_INVALID_VALUE;
 }
-Result PICK(cuMemFree, hipFree)(DevicePtr p) { return release((void *)p); }
-Result PICK(cuMemFreeAsync, hipFreeAsync)(DevicePtr p, Stream stream) { return release((void *)p); }
-Result PICK(cuMemPrefetchAsync, hipMemPrefetchAsync)(PICK(DevicePtr, const void *) p, size_t size, int device, Stream stream) {
-    return device == PICK(CU_DEVICE_CPU, hipCpuDeviceId) ? OK : INVALID_DEVICE;
+CUresult cuMemFree(CUdeviceptr p) { return release((void *)p); }
+CUresult cuMemFreeAsync(CUdeviceptr p, CUstream stream) { return release((void *)p); }
+CUresult cuMemPrefetchAsync(CUdeviceptr p, size_t size, int device, CUstream stream) {
+    return device == CU_DEVICE_CPU ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
-#ifndef __HIP_PLATFORM_AMD__
-Result cuMemAllocHost(void **p, size_t size) { return allocate(p, size); }
-#endif
-Result PICK(cuMemHostAlloc, hipHostMalloc)(void **p, size_t size, unsigned flags) {
-    return !flags || flags == PICK(CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped) ? allocate(p, size) : INVALID_VALUE;
+CUresult cuMemAllocHost(void **p, size_t size) { return allocate(p, size); }
+CUresult cuMemHostAlloc(void **p, size_t size, unsigned flags) {
+    return !flags || flags == CU_MEMHOSTALLOC_DEVICEMAP ? allocate(p, size) : CUDA_ERROR_INVALID_VALUE;
 }
-Result PICK(cuMemFreeHost, hipHostFree)(void *p) { return release(p); }
+CUresult cuMemFreeHost(void *p) { return release(p); }
 
 static void *registered;
-Result PICK(cuMemHostRegister, hipHostRegister)(void *p, size_t size, unsigned flags) {
-    REQUIRE(size == BLOCK && flags == PICK(CU_MEMHOSTREGISTER_PORTABLE, hipHostRegisterPortable), INVALID_VALUE);
+CUresult cuMemHostRegister(void *p, size_t size, unsigned flags) {
+    REQUIRE(size == BLOCK && flags == CU_MEMHOSTREGISTER_PORTABLE, CUDA_ERROR_INVALID_VALUE);
     registered = p;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuMemHostUnregister, hipHostUnregister)(void *p) {
-    REQUIRE(p == registered, PICK(CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED, hipErrorHostMemoryNotRegistered));
+CUresult cuMemHostUnregister(void *p) {
+    REQUIRE(p == registered, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
     registered = NULL;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuMemHostGetDevicePointer, hipHostGetDevicePointer)(DevicePtr *p, void *host, unsigned flags) { *p = (DevicePtr)host; return OK; }
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *p, void *host, unsigned flags) { *p = (CUdeviceptr)host; return CUDA_SUCCESS; }
 
-#define REQUIRE_DEFAULT_KIND() PICK(, REQUIRE(kind == hipMemcpyDefault, hipErrorInvalidMemcpyDirection))
-typedef PICK(DevicePtr, const void *) Source;
-typedef PICK(const void *, void *) HostSource;
-Result PICK(cuMemcpy, hipMemcpy)(DevicePtr to, Source from, size_t size KIND) {
-    REQUIRE_DEFAULT_KIND();
-    return copy((void *)to, (void *)from, size, 0);
-}
-Result PICK(cuMemcpyAsync, hipMemcpyAsync)(DevicePtr to, Source from, size_t size KIND, Stream s) {
-    REQUIRE_DEFAULT_KIND();
-    return copy((void *)to, (void *)from, size, s);
-}
-Result PICK(cuMemcpyHtoD, hipMemcpyHtoD)(DevicePtr to, HostSource from, size_t size) { return copy((void *)to, from, size, 0); }
-Result PICK(cuMemcpyDtoH, hipMemcpyDtoH)(void *to, DevicePtr from, size_t size) { return copy(to, (void *)from, size, 0); }
-Result PICK(cuMemcpyDtoD, hipMemcpyDtoD)(DevicePtr to, DevicePtr from, size_t size) { return copy((void *)to, (void *)from, size, 0); }
-Result PICK(cuMemcpyHtoDAsync, hipMemcpyHtoDAsync)(DevicePtr to, HostSource from, size_t size, Stream s) { return copy((void *)to, from, size, s); }
-Result PICK(cuMemcpyDtoHAsync, hipMemcpyDtoHAsync)(void *to, DevicePtr from, size_t size, Stream s) { return copy(to, (void *)from, size, s); }
-Result PICK(cuMemcpyDtoDAsync, hipMemcpyDtoDAsync)(DevicePtr to, DevicePtr from, size_t size, Stream s) { return copy((void *)to, (void *)from, size, s); }
-Result PICK(cuMemcpy3D, hipDrvMemcpy3D)(const Copy *c) { return c ? submit(0, (struct work){COPY_NODE, .copy = *c}) : INVALID_VALUE; }
-Result PICK(cuMemcpy3DAsync, hipDrvMemcpy3DAsync)(const Copy *c, Stream s) { return submit(s, (struct work){COPY_NODE, .copy = *c}); }
-Result PICK(cuMemsetD8, hipMemsetD8)(DevicePtr p, unsigned char v, size_t n) { return fill(p, v, 1, n, 0); }
-Result PICK(cuMemsetD16, hipMemsetD16)(DevicePtr p, unsigned short v, size_t n) { return fill(p, v, 2, n, 0); }
-Result PICK(cuMemsetD32, hipMemsetD32)(DevicePtr p, PICK(unsigned, int) v, size_t n) { return fill(p, v, 4, n, 0); }
-Result PICK(cuMemsetD8Async, hipMemsetD8Async)(DevicePtr p, unsigned char v, size_t n, Stream s) { return fill(p, v, 1, n, s); }
-Result PICK(cuMemsetD16Async, hipMemsetD16Async)(DevicePtr p, unsigned short v, size_t n, Stream s) { return fill(p, v, 2, n, s); }
-Result PICK(cuMemsetD32Async, hipMemsetD32Async)(DevicePtr p, PICK(unsigned, int) v, size_t n, Stream s) { return fill(p, v, 4, n, s); }
+CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size) { return copy((void *)to, (void *)from, size, 0); }
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream s) { return copy((void *)to, (void *)from, size, s); }
+CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size) { return copy((void *)to, from, size, 0); }
+CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) { return copy(to, (void *)from, size, 0); }
+CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size) { return copy((void *)to, (void *)from, size, 0); }
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream s) { return copy((void *)to, from, size, s); }
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream s) { return copy(to, (void *)from, size, s); }
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream s) { return copy((void *)to, (void *)from, size, s); }
+CUresult cuMemcpy3D(const CUDA_MEMCPY3D *c) { return c ? submit(0, (struct work){CU_GRAPH_NODE_TYPE_MEMCPY, .copy = *c}) : CUDA_ERROR_INVALID_VALUE; }
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *c, CUstream s) { return submit(s, (struct work){CU_GRAPH_NODE_TYPE_MEMCPY, .copy = *c}); }
+CUresult cuMemsetD8(CUdeviceptr p, unsigned char v, size_t n) { return fill(p, v, 1, n, 0); }
+CUresult cuMemsetD16(CUdeviceptr p, unsigned short v, size_t n) { return fill(p, v, 2, n, 0); }
+CUresult cuMemsetD32(CUdeviceptr p, unsigned v, size_t n) { return fill(p, v, 4, n, 0); }
+CUresult cuMemsetD8Async(CUdeviceptr p, unsigned char v, size_t n, CUstream s) { return fill(p, v, 1, n, s); }
+CUresult cuMemsetD16Async(CUdeviceptr p, unsigned short v, size_t n, CUstream s) { return fill(p, v, 2, n, s); }
+CUresult cuMemsetD32Async(CUdeviceptr p, unsigned v, size_t n, CUstream s) { return fill(p, v, 4, n, s); }
 
 /* Streams and events. */
 
-static Result new_stream(Stream *out, unsigned flags, int priority) {
+static CUresult new_stream(CUstream *out, unsigned flags, int priority) {
     REQUIRE_CONTEXT();
     struct stream *stream = malloc(sizeof *stream);
     *stream = (struct stream){flags, priority};
-    *out = (Stream)stream;
-    return OK;
+    *out = (CUstream)stream;
+    return CUDA_SUCCESS;
 }
-#ifdef __HIP_PLATFORM_AMD__
-Result hipStreamCreate(Stream *s) { return new_stream(s, hipStreamDefault, 0); }
-#endif
-Result PICK(cuStreamCreate, hipStreamCreateWithFlags)(Stream *s, unsigned flags) { return new_stream(s, flags, 0); }
-Result PICK(cuStreamCreateWithPriority, hipStreamCreateWithPriority)(Stream *s, unsigned flags, int priority) { return new_stream(s, flags, priority); }
-Result PICK(cuStreamDestroy, hipStreamDestroy)(Stream s) { return release(s); }
+CUresult cuStreamCreate(CUstream *s, unsigned flags) { return new_stream(s, flags, 0); }
+CUresult cuStreamCreateWithPriority(CUstream *s, unsigned flags, int priority) { return new_stream(s, flags, priority); }
+CUresult cuStreamDestroy(CUstream s) { return release(s); }
 /* The default stream has a flag that no header knows. */
-Result PICK(cuStreamGetFlags, hipStreamGetFlags)(Stream s, unsigned *flags) { *flags = s ? ((struct stream *)s)->flags : 64; return OK; }
-Result PICK(cuStreamGetPriority, hipStreamGetPriority)(Stream s, int *priority) { *priority = ((struct stream *)s)->priority; return OK; }
-Result PICK(cuStreamQuery, hipStreamQuery)(Stream s) { return busy ? NOT_READY : OK; }
-Result PICK(cuStreamSynchronize, hipStreamSynchronize)(Stream s) { return drain(); }
-Result PICK(cuCtxSynchronize, hipDeviceSynchronize)(void) { return drain(); }
-Result PICK(cuStreamWaitEvent, hipStreamWaitEvent)(Stream s, Event e, unsigned flags) { return e && !flags ? OK : INVALID_VALUE; }
+CUresult cuStreamGetFlags(CUstream s, unsigned *flags) { *flags = s ? ((struct stream *)s)->flags : 64; return CUDA_SUCCESS; }
+CUresult cuStreamGetPriority(CUstream s, int *priority) { *priority = ((struct stream *)s)->priority; return CUDA_SUCCESS; }
+CUresult cuStreamQuery(CUstream s) { return busy ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS; }
+CUresult cuStreamSynchronize(CUstream s) { return drain(); }
+CUresult cuCtxSynchronize(void) { return drain(); }
+CUresult cuStreamWaitEvent(CUstream s, CUevent e, unsigned flags) { return e && !flags ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
 
-Result PICK(cuStreamBeginCapture, hipStreamBeginCapture)(Stream s, PICK(CUstreamCaptureMode, hipStreamCaptureMode) mode) {
-    REQUIRE(mode == PICK(CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, hipStreamCaptureModeThreadLocal), INVALID_VALUE);
+CUresult cuStreamBeginCapture(CUstream s, CUstreamCaptureMode mode) {
+    REQUIRE(mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, CUDA_ERROR_INVALID_VALUE);
     ((struct stream *)s)->capture = calloc(1, sizeof(struct graph));
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuStreamEndCapture, hipStreamEndCapture)(Stream s, Graph *graph) {
-    *graph = (Graph)capture_of(s);
+CUresult cuStreamEndCapture(CUstream s, CUgraph *graph) {
+    *graph = (CUgraph)capture_of(s);
     ((struct stream *)s)->capture = NULL;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuStreamIsCapturing, hipStreamIsCapturing)(Stream s, PICK(CUstreamCaptureStatus, hipStreamCaptureStatus) *status) {
-    *status = capture_of(s) ? PICK(CU_STREAM_CAPTURE_STATUS_ACTIVE, hipStreamCaptureStatusActive)
-                            : PICK(CU_STREAM_CAPTURE_STATUS_NONE, hipStreamCaptureStatusNone);
-    return OK;
+CUresult cuStreamIsCapturing(CUstream s, CUstreamCaptureStatus *status) {
+    *status = capture_of(s) ? CU_STREAM_CAPTURE_STATUS_ACTIVE
+                            : CU_STREAM_CAPTURE_STATUS_NONE;
+    return CUDA_SUCCESS;
 }
 
 struct event { unsigned flags, time; };
-Result PICK(cuEventCreate, hipEventCreateWithFlags)(Event *out, unsigned flags) {
+CUresult cuEventCreate(CUevent *out, unsigned flags) {
     struct event *event = malloc(sizeof *event);
     *event = (struct event){flags};
-    *out = (Event)event;
-    return OK;
+    *out = (CUevent)event;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuEventDestroy, hipEventDestroy)(Event e) { return release(e); }
-Result PICK(cuEventRecord, hipEventRecord)(Event e, Stream s) { static unsigned clock; ((struct event *)e)->time = ++clock; return OK; }
-Result PICK(cuEventQuery, hipEventQuery)(Event e) { return busy ? NOT_READY : OK; }
-Result PICK(cuEventSynchronize, hipEventSynchronize)(Event e) { return drain(); }
-Result PICK(cuEventElapsedTime, hipEventElapsedTime)(float *ms, Event first, Event second) {
+CUresult cuEventDestroy(CUevent e) { return release(e); }
+CUresult cuEventRecord(CUevent e, CUstream s) { static unsigned clock; ((struct event *)e)->time = ++clock; return CUDA_SUCCESS; }
+CUresult cuEventQuery(CUevent e) { return busy ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS; }
+CUresult cuEventSynchronize(CUevent e) { return drain(); }
+CUresult cuEventElapsedTime(float *ms, CUevent first, CUevent second) {
     struct event *start = (struct event *)first, *end = (struct event *)second;
-    REQUIRE(!((start->flags | end->flags) & PICK(CU_EVENT_DISABLE_TIMING, hipEventDisableTiming)), INVALID_HANDLE);
+    REQUIRE(!((start->flags | end->flags) & CU_EVENT_DISABLE_TIMING), CUDA_ERROR_INVALID_HANDLE);
     *ms = (float)end->time - (float)start->time;
-    return OK;
+    return CUDA_SUCCESS;
 }
 
 static void *call_host(void *call) {
-    ((HostCall *)call)->fn(((HostCall *)call)->userData);
+    ((CUDA_HOST_NODE_PARAMS *)call)->fn(((CUDA_HOST_NODE_PARAMS *)call)->userData);
     busy = 0;
     return NULL;
 }
-Result PICK(cuLaunchHostFunc, hipLaunchHostFunc)(Stream s, PICK(CUhostFn, hipHostFn_t) fn, void *data) {
-    static HostCall call;
+CUresult cuLaunchHostFunc(CUstream s, CUhostFn fn, void *data) {
+    static CUDA_HOST_NODE_PARAMS call;
     drain();
-    call = (HostCall){.fn = fn, .userData = data};
+    call = (CUDA_HOST_NODE_PARAMS){.fn = fn, .userData = data};
     busy = joinable = 1;
-    return pthread_create(&host_thread, NULL, call_host, &call) ? OUT_OF_MEMORY : OK;
+    return pthread_create(&host_thread, NULL, call_host, &call) ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
 }
 
-/* There is one module, with the kernel and the variable of shape.ptx. */
+/* There is one module, with the kernel shape and the variable of kernels.ptx. */
 
 static struct { uint32_t answer; int shared; } module = {42};
 
-static Result load(Module *out, const char *image) {
-    REQUIRE(strstr(image, ".entry shape"), PICK(CUDA_ERROR_INVALID_PTX, hipErrorInvalidKernelFile));
-    *out = (Module)&module;
-    return OK;
+static CUresult load(CUmodule *out, const char *image) {
+    REQUIRE(strstr(image, ".entry shape"), CUDA_ERROR_INVALID_PTX);
+    *out = (CUmodule)&module;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuModuleLoadData, hipModuleLoadData)(Module *m, const void *image) { return load(m, image); }
-Result PICK(cuModuleLoadDataEx, hipModuleLoadDataEx)(Module *m, const void *image, unsigned count, PICK(CUjit_option, hipJitOption) *options, void **values) {
+CUresult cuModuleLoadData(CUmodule *m, const void *image) { return load(m, image); }
+CUresult cuModuleLoadDataEx(CUmodule *m, const void *image, unsigned count, CUjit_option *options, void **values) {
     for (unsigned i = 0; i < count; i++) {
-        if (options[i] == PICK(CU_JIT_MAX_THREADS_PER_BLOCK, hipJitOptionMaxThreadsPerBlock)) values[i] = (void *)256;
-        else REQUIRE(options[i] == PICK(CU_JIT_OPTIMIZATION_LEVEL, hipJitOptionOptimizationLevel), INVALID_VALUE);
+        if (options[i] == CU_JIT_MAX_THREADS_PER_BLOCK) values[i] = (void *)256;
+        else REQUIRE(options[i] == CU_JIT_OPTIMIZATION_LEVEL, CUDA_ERROR_INVALID_VALUE);
     }
     return load(m, image);
 }
-Result PICK(cuModuleLoad, hipModuleLoad)(Module *m, const char *path) {
+CUresult cuModuleLoad(CUmodule *m, const char *path) {
     char image[BLOCK];
     FILE *file = fopen(path, "r");
-    REQUIRE(file, PICK(CUDA_ERROR_FILE_NOT_FOUND, hipErrorFileNotFound));
+    REQUIRE(file, CUDA_ERROR_FILE_NOT_FOUND);
     image[fread(image, 1, sizeof image - 1, file)] = 0;
     fclose(file);
     return load(m, image);
 }
-Result PICK(cuModuleUnload, hipModuleUnload)(Module m) { return m == (Module)&module ? OK : INVALID_HANDLE; }
-Result PICK(cuModuleGetFunction, hipModuleGetFunction)(Function *f, Module m, const char *name) {
-    REQUIRE(!strcmp(name, "shape"), NOT_FOUND);
-    *f = (Function)&module.shared;
-    return OK;
+CUresult cuModuleUnload(CUmodule m) { return m == (CUmodule)&module ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE; }
+CUresult cuModuleGetFunction(CUfunction *f, CUmodule m, const char *name) {
+    REQUIRE(!strcmp(name, "shape"), CUDA_ERROR_NOT_FOUND);
+    *f = (CUfunction)&module.shared;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuModuleGetGlobal, hipModuleGetGlobal)(DevicePtr *p, size_t *size, Module m, const char *name) {
-    REQUIRE(!strcmp(name, "answer"), NOT_FOUND);
-    *p = (DevicePtr)&module.answer;
+CUresult cuModuleGetGlobal(CUdeviceptr *p, size_t *size, CUmodule m, const char *name) {
+    REQUIRE(!strcmp(name, "answer"), CUDA_ERROR_NOT_FOUND);
+    *p = (CUdeviceptr)&module.answer;
     *size = sizeof module.answer;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuFuncSetAttribute, hipFuncSetAttribute)(PICK(Function, const void *) f, PICK(CUfunction_attribute, hipFuncAttribute) attribute, int value) {
-    REQUIRE(attribute == PICK(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, hipFuncAttributeMaxDynamicSharedMemorySize), INVALID_VALUE);
+CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int value) {
+    REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CUDA_ERROR_INVALID_VALUE);
     *(int *)f = value;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuFuncGetAttribute, hipFuncGetAttribute)(int *value, PICK(CUfunction_attribute, hipFunction_attribute) attribute, Function f) {
-    REQUIRE(attribute == PICK(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES), INVALID_VALUE);
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction f) {
+    REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CUDA_ERROR_INVALID_VALUE);
     *value = *(int *)f;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuOccupancyMaxActiveBlocksPerMultiprocessor, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, Function f, int threads, size_t shared) {
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction f, int threads, size_t shared) {
     *blocks = 2048 / threads;
-    return OK;
+    return CUDA_SUCCESS;
 }
 
 #define DIMENSIONS unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned shared
 static struct work kernel(const void *f, DIMENSIONS, void **args) {
     struct launch launch = {{gx, gy, gz, bx, by, bz, shared, *(uint32_t *)args[1]}, *(void **)args[0]};
-    return (struct work){f == &module.shared ? KERNEL_NODE : EMPTY_NODE, .launch = launch};
+    return (struct work){f == &module.shared ? CU_GRAPH_NODE_TYPE_KERNEL : CU_GRAPH_NODE_TYPE_EMPTY, .launch = launch};
 }
-Result PICK(cuLaunchKernel, hipModuleLaunchKernel)(Function f, DIMENSIONS, Stream s, void **args, void **extra) {
-    REQUIRE(gx && !extra, PICK(CUDA_ERROR_INVALID_CLUSTER_SIZE, hipErrorInvalidTexture));
+CUresult cuLaunchKernel(CUfunction f, DIMENSIONS, CUstream s, void **args, void **extra) {
+    REQUIRE(gx && !extra, CUDA_ERROR_INVALID_CLUSTER_SIZE);
     return submit(s, kernel(f, gx, gy, gz, bx, by, bz, shared, args));
 }
-Result PICK(cuLaunchCooperativeKernel, hipModuleLaunchCooperativeKernel)(Function f, DIMENSIONS, Stream s, void **args) {
+CUresult cuLaunchCooperativeKernel(CUfunction f, DIMENSIONS, CUstream s, void **args) {
     return submit(s, kernel(f, gx, gy, gz, bx, by, bz, shared, args));
 }
 
 /* Graphs. */
 
-static struct work kernel_node(const KernelParams *p) {
-#define DIM(name, upper, lower) PICK(p->name##upper, p->name.lower)
-    return kernel(p->func, DIM(gridDim, X, x), DIM(gridDim, Y, y), DIM(gridDim, Z, z),
-                  DIM(blockDim, X, x), DIM(blockDim, Y, y), DIM(blockDim, Z, z), p->sharedMemBytes, p->kernelParams);
+static struct work kernel_node(const CUDA_KERNEL_NODE_PARAMS *p) {
+    return kernel(p->func, p->gridDimX, p->gridDimY, p->gridDimZ,
+                  p->blockDimX, p->blockDimY, p->blockDimZ, p->sharedMemBytes, p->kernelParams);
 }
-#define PLACE Node *node, Graph graph, const Node *after, size_t count
+#define PLACE CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count
 #define ADD(...) add(node, graph, after, count, __VA_ARGS__)
-Result PICK(cuGraphCreate, hipGraphCreate)(Graph *graph, unsigned flags) { *graph = calloc(1, sizeof(struct graph)); return OK; }
-Result PICK(cuGraphDestroy, hipGraphDestroy)(Graph graph) { return release(graph); }
-Result PICK(cuGraphAddEmptyNode, hipGraphAddEmptyNode)(PLACE) { return ADD((struct work){EMPTY_NODE}); }
-Result PICK(cuGraphAddHostNode, hipGraphAddHostNode)(PLACE, const HostCall *p) { return ADD((struct work){HOST_NODE, .host = *p}); }
-Result PICK(cuGraphAddKernelNode, hipGraphAddKernelNode)(PLACE, const KernelParams *p) { return ADD(kernel_node(p)); }
-Result PICK(cuGraphAddMemcpyNode, hipDrvGraphAddMemcpyNode)(PLACE, const Copy *p, Context c) {
-    return c ? ADD((struct work){COPY_NODE, .copy = *p}) : INVALID_CONTEXT;
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) { *graph = calloc(1, sizeof(struct graph)); return CUDA_SUCCESS; }
+CUresult cuGraphDestroy(CUgraph graph) { return release(graph); }
+CUresult cuGraphAddEmptyNode(PLACE) { return ADD((struct work){CU_GRAPH_NODE_TYPE_EMPTY}); }
+CUresult cuGraphAddHostNode(PLACE, const CUDA_HOST_NODE_PARAMS *p) { return ADD((struct work){CU_GRAPH_NODE_TYPE_HOST, .host = *p}); }
+CUresult cuGraphAddKernelNode(PLACE, const CUDA_KERNEL_NODE_PARAMS *p) { return ADD(kernel_node(p)); }
+CUresult cuGraphAddMemcpyNode(PLACE, const CUDA_MEMCPY3D *p, CUcontext c) {
+    return c ? ADD((struct work){CU_GRAPH_NODE_TYPE_MEMCPY, .copy = *p}) : CUDA_ERROR_INVALID_CONTEXT;
 }
-Result PICK(cuGraphAddMemsetNode, hipDrvGraphAddMemsetNode)(PLACE, const Fill *p, Context c) {
-    return c ? ADD((struct work){FILL_NODE, .fill = *p}) : INVALID_CONTEXT;
+CUresult cuGraphAddMemsetNode(PLACE, const CUDA_MEMSET_NODE_PARAMS *p, CUcontext c) {
+    return c ? ADD((struct work){CU_GRAPH_NODE_TYPE_MEMSET, .fill = *p}) : CUDA_ERROR_INVALID_CONTEXT;
 }
-Result PICK(cuGraphAddDependencies, hipGraphAddDependencies)(Graph graph, const Node *from, const Node *to, size_t count) {
+CUresult cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to, size_t count) {
     for (size_t i = 0; i < count; i++) ((struct work *)to[i])->after |= 1u << ((struct work *)from[i])->index;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuGraphGetNodes, hipGraphGetNodes)(Graph handle, Node *nodes, size_t *count) {
+CUresult cuGraphGetNodes(CUgraph handle, CUgraphNode *nodes, size_t *count) {
     struct graph *graph = (struct graph *)handle;
-    for (unsigned i = 0; nodes && i < *count; i++) nodes[i] = (Node)&graph->nodes[i];
+    for (unsigned i = 0; nodes && i < *count; i++) nodes[i] = (CUgraphNode)&graph->nodes[i];
     *count = graph->count;
-    return OK;
+    return CUDA_SUCCESS;
 }
-/* Node 1 is of a type that the vendors number differently, and node 2 of one that only HIP has. */
-Result PICK(cuGraphNodeGetType, hipGraphNodeGetType)(Node node, NodeType *type) {
-    *type = node == (Node)1 ? PICK(CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, hipGraphNodeTypeBatchMemOp)
-          : node == (Node)2 ? PICK((NodeType)1000, hipGraphNodeTypeMemcpyFromSymbol) : ((struct work *)node)->type;
-    return OK;
+/* CUgraphNode 1 is of a type that the vendors number differently, and node 2 of one that only HIP has. */
+CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType *type) {
+    *type = node == (CUgraphNode)2 ? (CUgraphNodeType)1000 : ((struct work *)node)->type;
+    return CUDA_SUCCESS;
 }
 
-static Result instantiate(GraphExec *exec, Graph graph) {
+static CUresult instantiate(CUgraphExec *exec, CUgraph graph) {
     *exec = memcpy(malloc(sizeof(struct graph)), graph, sizeof(struct graph));
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuGraphInstantiate_v2, hipGraphInstantiate)(GraphExec *exec, Graph graph, Node *failed, char *log, size_t size) {
+CUresult cuGraphInstantiate_v2(CUgraphExec *exec, CUgraph graph, CUgraphNode *failed, char *log, size_t size) {
     if (graph) return instantiate(exec, graph);
-    *failed = (Node)7;
+    *failed = (CUgraphNode)7;
     snprintf(log, size, "no graph");
-    return INVALID_VALUE;
+    return CUDA_ERROR_INVALID_VALUE;
 }
-Result PICK(cuGraphInstantiateWithFlags, hipGraphInstantiateWithFlags)(GraphExec *exec, Graph graph, unsigned long long flags) {
-    REQUIRE(flags == PICK(CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH, hipGraphInstantiateFlagAutoFreeOnLaunch), INVALID_VALUE);
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph, unsigned long long flags) {
+    REQUIRE(flags == CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH, CUDA_ERROR_INVALID_VALUE);
     return instantiate(exec, graph);
 }
-Result PICK(cuGraphExecKernelNodeSetParams, hipGraphExecKernelNodeSetParams)(GraphExec exec, Node node, const KernelParams *p) {
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec exec, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS *p) {
     ((struct graph *)exec)->nodes[((struct work *)node)->index].launch = kernel_node(p).launch;
-    return OK;
+    return CUDA_SUCCESS;
 }
-Result PICK(cuGraphExecDestroy, hipGraphExecDestroy)(GraphExec exec) { return release(exec); }
+CUresult cuGraphExecDestroy(CUgraphExec exec) { return release(exec); }
 
 /* The newest node that can run goes first, so that a lost dependency shows. */
-Result PICK(cuGraphLaunch, hipGraphLaunch)(GraphExec exec, Stream s) {
+CUresult cuGraphLaunch(CUgraphExec exec, CUstream s) {
     struct graph *graph = (struct graph *)exec;
     unsigned done = 0;
     for (int i = (int)graph->count - 1; i >= 0; i--) {
         if (done >> i & 1 || graph->nodes[i].after & ~done) continue;
-        Result status = submit(s, graph->nodes[i]);
-        REQUIRE(status == OK, status);
+        CUresult status = submit(s, graph->nodes[i]);
+        REQUIRE(status == CUDA_SUCCESS, status);
         done |= 1u << i;
         i = (int)graph->count;
     }
-    return OK;
+    return CUDA_SUCCESS;
 }
