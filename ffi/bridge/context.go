@@ -122,6 +122,7 @@ func (h *Handle) PrimaryContextHook(driver *ContextSpec, device int, set func(in
 	lib, fallback := h.lib, byDevice.(*ThreadHook)
 	// A call that fails in a destroyed context has done nothing. It is made again after enter has revived the context.
 	scope := &Scope{lib: lib, stale: func() bool { return lib.wasReset(driver.found.Load(), device) }}
+	var noDriver atomic.Bool
 	call := func(name string, fn, argument uintptr) error {
 		if status := int32(lib.spec.Enter(fn, argument, 0, 0)); status != 0 {
 			return lib.failure(name, lib.spec.Status.Of(int64(status)))
@@ -133,14 +134,15 @@ func (h *Handle) PrimaryContextHook(driver *ContextSpec, device int, set func(in
 			return 0, fmt.Errorf("%s: %w", lib.spec.Package, ffi.ErrClosed)
 		}
 		calls := scope.calls.Load()
-		if calls == nil || scope.stale() {
+		if !noDriver.Load() && (calls == nil || scope.stale()) {
 			if calls, err = driver.primary(lib, device, set); err != nil {
 				return 0, err
 			}
-			if calls == nil {
-				return fallback.Enter()
-			}
 			scope.calls.Store(calls)
+			noDriver.Store(calls == nil)
+		}
+		if calls == nil {
+			return fallback.Enter()
 		}
 		return 0, call(driver.Push, calls.Enter, calls.Argument)
 	}
