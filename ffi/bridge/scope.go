@@ -70,7 +70,27 @@ type NarrowStatus interface {
 }
 
 // CallWords is [Handle.Call] for a function of integers and pointers. enter calls it with those same words.
-func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(fn uintptr) uint32) (err error) {
+func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(fn uintptr) uint32) error {
+	// Generic code is compiled in the caller's package, where less of this one can be inlined.
+	return h.callWords(i, words, enter, statusWidth{8 * uint8(unsafe.Sizeof(S(0))), ^S(0) < 0})
+}
+
+// statusWidth describes a NarrowStatus.
+type statusWidth struct {
+	bits   uint8
+	signed bool
+}
+
+// code returns the status in a register, whose other bits mean nothing.
+func (w statusWidth) code(register uint32) int64 {
+	unused := 32 - w.bits
+	if w.signed {
+		return int64(int32(register) << unused >> unused)
+	}
+	return int64(register << unused >> unused)
+}
+
+func (h *Handle) callWords(i Index, words []uintptr, enter func(fn uintptr) uint32, width statusWidth) (err error) {
 	if fn, calls := h.scoped(i); calls != nil {
 		// A crossing stays on its thread by itself. Only the text of a failure may need the thread for longer.
 		if h.hasDetail {
@@ -79,8 +99,8 @@ func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(f
 		status := scoped.Call(&scoped.Frame{Scope: calls, Fn: fn, Words: unsafe.SliceData(words), Count: len(words)})
 		// The hook itself knows how to report a scope that cannot be entered, and how to mend a stale one.
 		done := status != scoped.NotEntered
-		if done && S(status) != 0 {
-			err = h.Failure(i, int64(S(status)))
+		if done && status != 0 && width.code(status) != 0 {
+			err = h.Failure(i, width.code(status))
 			done = h.scope.stale == nil || !ffi.Failed(err) || !h.scope.stale()
 		}
 		if h.hasDetail {
@@ -90,7 +110,7 @@ func CallWords[S NarrowStatus](h *Handle, i Index, words []uintptr, enter func(f
 			return err
 		}
 	}
-	return h.Call(i, func(fn uintptr) int64 { return int64(S(enter(fn))) })
+	return h.Call(i, func(fn uintptr) int64 { return width.code(enter(fn)) })
 }
 
 // scoped returns a function's address and what goes around a call of it, if the handle's Scope supports that. The first
