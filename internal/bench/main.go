@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -72,9 +73,10 @@ func processTime() time.Duration {
 // measure returns, for each route and round, the time taken and the cores used.
 func (c comparison) measure(routes ...route) (times [][]time.Duration, cores [][]float64) {
 	times, cores = make([][]time.Duration, len(routes)), make([][]float64, len(routes))
+	// No route always follows the same one. The seed is fixed, so that two ranks agree.
+	order := rand.New(rand.NewPCG(1, 1))
 	for round := range c.rounds + 1 {
-		for turn := range routes {
-			i := (turn + round) % len(routes) // No route always follows the same one.
+		for _, i := range order.Perm(len(routes)) {
 			used, start := processTime(), time.Now()
 			routes[i].run(c.n)
 			if took := time.Since(start); round > 0 {
