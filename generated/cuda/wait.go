@@ -8,13 +8,13 @@ import (
 	"github.com/symgen/symgen/ffi"
 )
 
-// StreamSynchronizeContext waits until stream has done its work or ctx ends, and holds no thread meanwhile. The work
-// goes on after ctx ends.
+// StreamSynchronizeContext waits until stream has done its work or ctx ends. The work goes on after ctx ends. It
+// waits as [ffi.Poll] does, so any number of goroutines can.
 func (l *Lib) StreamSynchronizeContext(ctx context.Context, stream Stream) error {
 	return ffi.Poll(ctx, func() error { return l.StreamQuery(stream) })
 }
 
-// EventSynchronizeContext waits until event has happened or ctx ends, and holds no thread meanwhile.
+// EventSynchronizeContext waits until event has happened or ctx ends, as [ffi.Poll] does.
 func (l *Lib) EventSynchronizeContext(ctx context.Context, event Event) error {
 	return ffi.Poll(ctx, func() error { return l.EventQuery(event) })
 }

@@ -21,7 +21,7 @@ func recoverFromAFault() {
 	*p = 1
 }
 
-// This is the way round LLVM's signal handlers that docs/packages.md gives.
+// This is the way round LLVM's signal handlers that docs/process.md gives.
 func TestHIPRTCIgnoresSignalsAfterOneQuietCompile(t *testing.T) {
 	for _, release := range rocm.Releases {
 		t.Run(release.String(), func(t *testing.T) {

@@ -72,7 +72,7 @@ func TestWhatCPrintsToAPipeIsNotLost(t *testing.T) {
 	}
 }
 
-// This is the way that docs/packages.md gives.
+// This is the way that docs/process.md gives.
 func TestErrnoCanBeRead(t *testing.T) {
 	cu := load(t, cuda.Load, reasonsDouble)
 	var errnoLocation func() *int32
