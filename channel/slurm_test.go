@@ -5,7 +5,6 @@ package channel_test
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -53,9 +52,6 @@ func isolateNetwork(t *testing.T) {
 
 // startSlurm starts a cluster of two nodes, each with two cores, and returns the variables that lead to it.
 func startSlurm(t *testing.T) []string {
-	if _, err := exec.LookPath("slurmctld"); err != nil {
-		t.Skipf("install slurmctld, slurmd and slurm-client: %v", err)
-	}
 	isolateNetwork(t)
 	dir := t.TempDir()
 	conf := filepath.Join(dir, "slurm.conf")
