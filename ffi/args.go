@@ -18,6 +18,8 @@ type Args struct {
 	block []uint64
 	// count is the number of arguments, and used that of the words that their values take.
 	count, used int
+	// sizes has each argument's size in bytes.
+	sizes []int
 }
 
 // Reset removes all arguments and keeps their memory.
@@ -33,10 +35,10 @@ func (a *Args) Reset() *Args {
 func (a *Args) Ptr(p DevicePtr) *Args { return a.Uint64(uint64(p)) }
 
 // Int32 adds an int.
-func (a *Args) Int32(v int32) *Args { return a.Uint64(uint64(v)) }
+func (a *Args) Int32(v int32) *Args { return a.addWord(uint64(v), 4) }
 
 // Uint32 adds an unsigned int.
-func (a *Args) Uint32(v uint32) *Args { return a.Uint64(uint64(v)) }
+func (a *Args) Uint32(v uint32) *Args { return a.addWord(uint64(v), 4) }
 
 // Int64 adds a long long.
 func (a *Args) Int64(v int64) *Args { return a.Uint64(uint64(v)) }
@@ -48,15 +50,17 @@ func (a *Args) Float32(v float32) *Args { return a.Uint32(math.Float32bits(v)) }
 func (a *Args) Float64(v float64) *Args { return a.Uint64(math.Float64bits(v)) }
 
 // Uint64 adds an unsigned long long or a size_t.
-func (a *Args) Uint64(v uint64) *Args {
-	a.add(1)[0] = v
+func (a *Args) Uint64(v uint64) *Args { return a.addWord(v, 8) }
+
+func (a *Args) addWord(v uint64, size int) *Args {
+	a.add(size)[0] = v
 	return a
 }
 
 // AddArg adds any plain value (see [Bytes]): a struct laid out as the kernel's, a [Float16], a byte.
 func AddArg[T any](a *Args, v T) *Args {
 	value := BytesOf(&v)
-	copy(Bytes(a.add((len(value)+7)/8)), value)
+	copy(Bytes(a.add(len(value))), value)
 	return a
 }
 
@@ -66,6 +70,12 @@ func (a *Args) Len() int {
 		return 0
 	}
 	return a.count
+}
+
+// Arg returns the bytes of argument i, counted from 0. They are valid until the next change.
+func (a *Args) Arg(i int) []byte {
+	values, size := a.block[len(a.block)/2:], a.sizes[:a.count][i]
+	return Bytes(values)[a.block[i]-address(values):][:size:size]
 }
 
 // Pointers returns C's void **, for the parameters of a graph's kernel node or a Raw call. It is nil if there are no
@@ -78,13 +88,13 @@ func (a *Args) Pointers() *Ptr {
 }
 
 // add returns the words for one more argument. Each starts on 16 bytes, as vector types want.
-func (a *Args) add(words int) []uint64 {
-	words = max(2, words+words%2)
+func (a *Args) add(size int) []uint64 {
+	words := max(2, (size+15)/16*2)
 	if a.used+words > len(a.block)/2 {
 		a.grow(a.used + words)
 	}
 	value := a.block[len(a.block)/2+a.used:][:words]
-	a.block[a.count] = address(value)
+	a.block[a.count], a.sizes[a.count] = address(value), size
 	a.count++
 	a.used += words
 	return value
@@ -101,7 +111,9 @@ func (a *Args) grow(words int) {
 	for i := range a.count {
 		block[i] = a.block[i] - address(before) + address(after)
 	}
-	a.block = block
+	sizes := make([]int, half/2)
+	copy(sizes, a.sizes)
+	a.block, a.sizes = block, sizes
 }
 
 func address(words []uint64) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(words)))) }

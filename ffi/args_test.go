@@ -67,3 +67,16 @@ func TestNoArgsAreNULL(t *testing.T) {
 		t.Error("there is a table")
 	}
 }
+
+func TestArgGivesEachArgumentInItsOwnSize(t *testing.T) {
+	args := new(ffi.Args).Int64(9).Reset()
+	for range 100 {
+		ffi.AddArg(args.Int32(-2).Float32(1).Ptr(3), [17]byte{16: 4})
+	}
+	want := []string{"\xfe\xff\xff\xff", "\x00\x00\x80\x3f", "\x03\x00\x00\x00\x00\x00\x00\x00", string([]byte{16: 4})}
+	for i := range args.Len() {
+		if got := string(args.Arg(i)); got != want[i%len(want)] {
+			t.Fatalf("argument %d is %q, want %q", i, got, want[i%len(want)])
+		}
+	}
+}
