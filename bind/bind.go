@@ -84,6 +84,7 @@ func Bind(in Input) (*Plan, model.Diagnostics) {
 	diagnostics := slices.Concat(unfit, first.diagnostics)
 	indexed, omitted := map[string]bool{}, map[Omission]bool{}
 	for _, b := range binders {
+		b.markWrapped(plan.Extras)
 		plan.Targets = append(plan.Targets, b.decls)
 		plan.Symbols = appendNew(plan.Symbols, b.symbols, indexed, func(s Symbol) string { return s.Index })
 		plan.Unbound = appendNew(plan.Unbound, b.unbound, omitted, func(o Omission) Omission { return o })

@@ -17,28 +17,67 @@ import (
 // NeedsDirective starts a line of an extra file that names the functions, variables and types that it uses.
 const NeedsDirective = "//symgen:needs "
 
+// wrapsDirective starts a line that names functions whose Go-style methods the file itself declares. It needs them too.
+const wrapsDirective = "//symgen:wraps "
+
+// listed returns the names on the lines that start with a directive.
+func (e Extra) listed(directive string) (names []string) {
+	for line := range bytes.Lines(e.Source) {
+		if rest, ok := strings.CutPrefix(string(line), directive); ok {
+			names = append(names, strings.Fields(rest)...)
+		}
+	}
+	return names
+}
+
+// wrappedBy returns the methods that an extra file wraps.
+func (b *binder) wrappedBy(extra Extra) []*Method {
+	wraps := extra.listed(wrapsDirective)
+	return slices.DeleteFunc(slices.Clone(b.decls.Methods), func(m *Method) bool {
+		return !slices.ContainsFunc(wraps, func(name string) bool { return b.byCanonical[name] != nil && b.byCanonical[name].raw == m.Raw })
+	})
+}
+
+// markWrapped leaves the names of wrapped methods to the files that wrap them.
+func (b *binder) markWrapped(chosen []Extra) {
+	for _, extra := range chosen {
+		for _, m := range b.wrappedBy(extra) {
+			m.Wrapped = true
+		}
+	}
+}
+
 // chooseExtras returns the extra files whose needs are met.
 func (b *binder) chooseExtras(extras []Extra) (chosen []Extra) {
 	generated := b.generatedNames()
+	// clashes has the names that a built-in file would declare, but the package has for something else.
+	clashes := map[string]bool{}
 	for _, extra := range extras {
 		names, ok := b.readExtra(extra)
 		if !ok {
 			continue
 		}
-		var missing []string
-		for line := range bytes.Lines(extra.Source) {
-			if needs, ok := strings.CutPrefix(string(line), NeedsDirective); ok {
-				missing = append(missing, b.unmet(extra, strings.Fields(needs))...)
-			}
-		}
+		missing := b.unmet(extra, slices.Concat(extra.listed(wrapsDirective), extra.listed(NeedsDirective)))
 		if extra.Inherited && len(missing) == 0 {
 			// It was written for the built-in library's names, which this manifest may have changed.
-			missing = slices.DeleteFunc(names.used, func(name string) bool { return generated[name] || slices.Contains(names.declared, name) })
+			missing = slices.DeleteFunc(names.used, func(name string) bool {
+				return generated[name] && !clashes[name] || slices.Contains(names.declared, name)
+			})
+			for _, name := range names.declared {
+				if generated[name] && !slices.ContainsFunc(b.wrappedBy(extra), func(m *Method) bool { return name == "Lib."+m.Name }) {
+					clashes[name], missing = true, append(missing, "the name "+name)
+				}
+			}
 		}
 		file, pos := strings.TrimSuffix(filepath.Base(extra.File), ".in"), model.Pos{File: extra.File}
 		if len(missing) > 0 {
 			b.diagnostics.Add(model.Note, model.CodeUnbound, pos, "", "%s is left out: it needs %s", file, strings.Join(missing, ", "))
 			continue
+		}
+		for _, m := range b.wrappedBy(extra) {
+			if generated["Lib."+m.Name] = false; !slices.Contains(names.declared, "Lib."+m.Name) {
+				b.diagnostics.Errorf(model.CodeInput, pos, "%s wraps %s, but does not declare the method %s", file, m.Raw.CName, m.Name)
+			}
 		}
 		for _, name := range names.declared {
 			if generated[name] {
@@ -71,11 +110,12 @@ func (b *binder) meets(extra Extra, name string) bool {
 	if f == nil {
 		return b.lookUpType(name) != nil || slices.ContainsFunc(b.decls.Vars, func(v *Var) bool { return v.CName == name })
 	}
-	overridden := func(section string) bool {
-		pos, stated := b.manifest.Places[section+"."+name]
+	overridden := func(key string) bool {
+		pos, stated := b.manifest.Places[key]
 		return stated && (pos.File == b.manifest.File || slices.Contains(b.manifest.Use, pos.File))
 	}
-	if extra.Inherited && (overridden("roles") || overridden("names") || f.raw.Status.IsNone()) {
+	lostStatus := f.raw.Status.IsNone() && (overridden("status.type") || overridden("status.except"))
+	if extra.Inherited && (overridden("roles."+name) || overridden("names."+name) || lostStatus) {
 		return false
 	}
 	rawOnly := slices.ContainsFunc(b.rawOnly, func(o Omission) bool { return o.Name == f.Entry.Name })

@@ -160,6 +160,9 @@ func (mb *methodBuilder) planPointer(i int, role *model.Role) (fits bool, err er
 	}
 	switch role.Kind {
 	case model.RoleIn, model.RoleInOut, model.RoleObject:
+		if role.Copy {
+			arg.Pass = PassCopy
+		}
 		return !isVoid(resolved), nil
 	case model.RoleSlice:
 		arg.Pass, arg.Type = PassSlice, sliceOf(goElem)

@@ -17,6 +17,8 @@ type Method struct {
 	Args []Arg
 	// Result is about the function's own result. It passes PassZero if that is void or a status.
 	Result Arg
+	// Wrapped says that an extra file declares a method of this name, which calls this one as "plain" and the name.
+	Wrapped bool
 }
 
 // Arg is one C argument in a Go-style method.

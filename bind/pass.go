@@ -41,9 +41,12 @@ const (
 	TakeView                                // a copy of count Ref elements of C's
 )
 
+// PassCopy takes a pointer to one value, and passes the address of a copy.
+const PassCopy = TakeView + 1
+
 // IsParameter reports whether the method has a parameter for the argument.
 func (p Pass) IsParameter() bool {
-	return p.isData() || p.isOneOf(PassArgs, PassCallback, PassAttribute)
+	return p.isData() || p.isOneOf(PassArgs, PassCallback, PassAttribute, PassCopy)
 }
 
 // IsOutput reports whether the argument becomes a result of the method.

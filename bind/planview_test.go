@@ -119,7 +119,7 @@ func rawLines(d *bind.Decls) []string {
 
 const passNames = `PassValue PassInt PassAs PassSlice PassString PassStrings PassImage PassPinned PassMemory PassArgs PassCallback
 	PassAttribute PassZero PassLength PassKey PassUserData PassCount TakeValue TakeInt TakeAs TakeCString TakeLate TakeNew
-	TakePinned TakeArray TakeList TakeSized TakeView`
+	TakePinned TakeArray TakeList TakeSized TakeView PassCopy`
 
 func methodLines(d *bind.Decls) []string {
 	return each(d.Methods, func(m *bind.Method) string {

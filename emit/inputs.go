@@ -57,6 +57,10 @@ func (m *method) input(arg bind.Arg, raw bind.Value) jen.Code {
 			name = jen.Id(arg.Local)
 		}
 		return pointer(bridge("Copy").Call(jen.Id("scratch"), jen.Op("&").Add(name)))
+	case bind.PassCopy:
+		m.usesScratch = true
+		m.setup = append(m.setup, jen.Defer().Add(bridge("Keep")).Call(jen.Id(arg.Name)))
+		return bridge("Copy").Call(jen.Id("scratch"), name)
 	case bind.PassCount:
 		m.declareOut(arg)
 		for _, i := range arg.Sources {

@@ -54,8 +54,13 @@ func printMethod(f *jen.File, planned *bind.Method) {
 		}
 	}
 	m.ownResult()
-	printDoc(f.Group, m.Doc)
-	f.Add(libReceiver()).Id(m.Name).Params(m.params...).Add(m.resultList()).BlockFunc(m.printBody)
+	name, doc := m.Name, m.Doc
+	if m.Wrapped {
+		name = "plain" + m.Name
+		doc = bind.Doc{Summary: name + " calls " + m.Raw.CName + " for " + m.Name + ", which is written by hand."}
+	}
+	printDoc(f.Group, doc)
+	f.Add(libReceiver()).Id(name).Params(m.params...).Add(m.resultList()).BlockFunc(m.printBody)
 }
 
 func (m *method) hasStatus() bool { return !m.Raw.Status.IsNone() }

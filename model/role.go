@@ -63,7 +63,7 @@ type Role struct {
 	Element  Meaning
 	Lifetime Lifetime
 
-	Optional, Async, Late, Bytes, Nonzero bool
+	Optional, Async, Late, Bytes, Nonzero, Copy bool
 }
 
 // Expr is a size: a number, a name (of a parameter, or else of a constant), or Left Op Right.

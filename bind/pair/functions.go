@@ -143,7 +143,7 @@ func (f *functionPair) fix(arg bind.Arg) error {
 // roleOf describes a Pass. Passes that differ only in their Go type, which is compared by itself, read the same.
 func roleOf(pass bind.Pass) string {
 	return map[bind.Pass]string{
-		bind.PassValue: "a value", bind.PassInt: "a value", bind.PassAs: "a value", bind.PassMemory: "a value",
+		bind.PassValue: "a value", bind.PassInt: "a value", bind.PassAs: "a value", bind.PassMemory: "a value", bind.PassCopy: "a value",
 		bind.PassSlice: "a slice", bind.PassString: "a string", bind.PassStrings: "strings", bind.PassImage: "an image",
 		bind.PassPinned: "pinned memory", bind.PassArgs: "a kernel's arguments", bind.PassCallback: "a callback",
 		bind.PassAttribute: "an attribute's value", bind.PassZero: "always zero", bind.PassLength: "a length",

@@ -92,6 +92,7 @@ func TestInheritedFiles(t *testing.T) {
 		"same":     {"", ""},
 		"function": {"names.ncclGroupEnd = 'End'", "group.go"},
 		"typedef":  {"names.ncclUniqueId = 'ID'", "uniqueid.go"},
+		"taken":    {"names.ncclGetUniqueId = 'Group'", "group.go"},
 		"status":   {"status.except = ['ncclGroupEnd']", "group.go"},
 	} {
 		files{"symgen.toml": "library = 'nccl'\ntable = '../t.h'\n" + c.line}.write(t, dir)

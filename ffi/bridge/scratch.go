@@ -63,8 +63,11 @@ func OutAligned[T any](s *Scratch, align uintptr) *T {
 	return (*T)(s.take(unsafe.Sizeof(t), align))
 }
 
-// Copy returns a copy of *v for C to read. The caller keeps alive whatever v points to.
+// Copy returns a copy of *v for C to read, or nil for nil. The caller keeps alive whatever v points to.
 func Copy[T any](s *Scratch, v *T) *T {
+	if v == nil {
+		return nil
+	}
 	const strictestByValue = 64
 	p := OutAligned[T](s, strictestByValue)
 	copy(bytesOf(p), bytesOf(v))

@@ -59,7 +59,7 @@ func (a amd) DrvGraphAddMemcpyNode(graph hip.Graph, after []hip.GraphNode, box *
 }
 
 // GraphAddMemsetNode keeps HIP from writing past the ends of rows. Where they have gaps between them and their elements
-// are wider than a byte, HIP 6 rounds their width up to 16 elements.
+// are wider than a byte, HIP rounds their width up to 16 elements.
 func (a amd) GraphAddMemsetNode(graph hip.Graph, after []hip.GraphNode, p *hip.MemsetParams) (hip.GraphNode, error) {
 	const function = "hipGraphAddMemsetNode"
 	if p == nil || p.ElementSize != 2 && p.ElementSize != 4 {

@@ -265,12 +265,8 @@ func (l *Lib) GetDeviceCount() (count int, err error) {
 	return count, err
 }
 
-// DeviceGetAttribute calls hipDeviceGetAttribute.
-//
-//	hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceId)
-//
-// Export: hipDeviceGetAttribute. Optional.
-func (l *Lib) DeviceGetAttribute(attr DeviceAttribute, deviceId int) (pi int, err error) {
+// plainDeviceGetAttribute calls hipDeviceGetAttribute for DeviceGetAttribute, which is written by hand.
+func (l *Lib) plainDeviceGetAttribute(attr DeviceAttribute, deviceId int) (pi int, err error) {
 	if err := bridge.CheckRange[int32]("hipDeviceGetAttribute: deviceId", deviceId); err != nil {
 		return pi, err
 	}
@@ -937,12 +933,8 @@ func (l *Lib) StreamWriteValue64(stream Stream, ptr DevicePtr, value uint64, fla
 	return l.Raw().StreamWriteValue64(stream, ptr, value, flags)
 }
 
-// StreamBatchMemOp calls hipStreamBatchMemOp.
-//
-//	hipError_t hipStreamBatchMemOp(hipStream_t stream, unsigned int count, hipStreamBatchMemOpParams *paramArray, unsigned int flags)
-//
-// Export: hipStreamBatchMemOp. Optional.
-func (l *Lib) StreamBatchMemOp(stream Stream, paramArray []StreamBatchMemOpParams, flags uint32) error {
+// plainStreamBatchMemOp calls hipStreamBatchMemOp for StreamBatchMemOp, which is written by hand.
+func (l *Lib) plainStreamBatchMemOp(stream Stream, paramArray []StreamBatchMemOpParams, flags uint32) error {
 	count := len(paramArray)
 	if err := bridge.CheckRange[uint32]("hipStreamBatchMemOp: count", count); err != nil {
 		return err
@@ -3126,7 +3118,10 @@ func (l *Lib) Memcpy3DAsync(p *Memcpy3DParms, stream Stream) error {
 //
 // Export: hipDrvMemcpy3D. Optional.
 func (l *Lib) DrvMemcpy3D(pCopy *Memcpy3D) error {
-	return l.Raw().DrvMemcpy3D(pCopy)
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	defer bridge.Keep(pCopy)
+	return l.Raw().DrvMemcpy3D(bridge.Copy(scratch, pCopy))
 }
 
 // DrvMemcpy3DAsync calls hipDrvMemcpy3DAsync.
@@ -3135,7 +3130,10 @@ func (l *Lib) DrvMemcpy3D(pCopy *Memcpy3D) error {
 //
 // Export: hipDrvMemcpy3DAsync. Optional.
 func (l *Lib) DrvMemcpy3DAsync(pCopy *Memcpy3D, stream Stream) error {
-	return l.Raw().DrvMemcpy3DAsync(pCopy, stream)
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	defer bridge.Keep(pCopy)
+	return l.Raw().DrvMemcpy3DAsync(bridge.Copy(scratch, pCopy), stream)
 }
 
 // DeviceCanAccessPeer calls hipDeviceCanAccessPeer.
@@ -5338,7 +5336,8 @@ func (l *Lib) DrvGraphAddMemcpyNode(hGraph Graph, dependencies []GraphNode, copy
 	numDependencies := len(dependencies)
 	scratch := bridge.NewScratch()
 	phGraphNodeC := bridge.Cell[GraphNode](scratch)
-	err = l.Raw().DrvGraphAddMemcpyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), copyParams, ctx)
+	defer bridge.Keep(copyParams)
+	err = l.Raw().DrvGraphAddMemcpyNode(phGraphNodeC, hGraph, bridge.First(dependencies), uint64(numDependencies), bridge.Copy(scratch, copyParams), ctx)
 	phGraphNode = *phGraphNodeC
 	scratch.Free()
 	return phGraphNode, err
@@ -6256,7 +6255,10 @@ func (l *Lib) DrvGraphMemcpyNodeGetParams(hNode GraphNode) (nodeParams Memcpy3D,
 //
 // Export: hipDrvGraphMemcpyNodeSetParams. Optional.
 func (l *Lib) DrvGraphMemcpyNodeSetParams(hNode GraphNode, nodeParams *Memcpy3D) error {
-	return l.Raw().DrvGraphMemcpyNodeSetParams(hNode, nodeParams)
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	defer bridge.Keep(nodeParams)
+	return l.Raw().DrvGraphMemcpyNodeSetParams(hNode, bridge.Copy(scratch, nodeParams))
 }
 
 // DrvGraphAddMemsetNode calls hipDrvGraphAddMemsetNode.
@@ -6314,7 +6316,10 @@ func (l *Lib) DrvGraphAddMemFreeNode(hGraph Graph, dependencies []GraphNode, dpt
 //
 // Export: hipDrvGraphExecMemcpyNodeSetParams. Optional.
 func (l *Lib) DrvGraphExecMemcpyNodeSetParams(hGraphExec GraphExec, hNode GraphNode, copyParams *Memcpy3D, ctx Ctx) error {
-	return l.Raw().DrvGraphExecMemcpyNodeSetParams(hGraphExec, hNode, copyParams, ctx)
+	scratch := bridge.NewScratch()
+	defer scratch.Free()
+	defer bridge.Keep(copyParams)
+	return l.Raw().DrvGraphExecMemcpyNodeSetParams(hGraphExec, hNode, bridge.Copy(scratch, copyParams), ctx)
 }
 
 // DrvGraphExecMemsetNodeSetParams calls hipDrvGraphExecMemsetNodeSetParams.

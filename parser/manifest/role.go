@@ -22,7 +22,7 @@ type roleForm struct {
 var lifetimes = []string{string(model.DuringCall), string(model.Once), string(model.UntilReleased)}
 
 var roleForms = map[model.RoleKind]roleForm{
-	model.RoleIn:        {},
+	model.RoleIn:        {modifiers: []string{"copy"}},
 	model.RoleInOut:     {},
 	model.RoleObject:    {},
 	model.RoleSlice:     {modifiers: []string{"len", "min", "optional", "device", "address"}, needs: []string{"len", "min"}},
@@ -143,6 +143,8 @@ func readModifier(w *words, role *model.Role, modifier string) {
 		role.Async = true
 	case "late":
 		role.Late = true
+	case "copy":
+		role.Copy = true
 	case "nonzero":
 		role.Nonzero = true
 	case "bytes":

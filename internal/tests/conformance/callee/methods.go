@@ -35,7 +35,8 @@ func (w *writer) writeMethods() {
 		methods[m.Name], styled[m.Raw.Name] = m, true
 	}
 	for _, planned := range w.Decls.Methods {
-		if m := methods[planned.Name]; m.export != nil {
+		// What a hand-written method passes to C is its own affair.
+		if m := methods[planned.Name]; m.export != nil && !m.Wrapped {
 			steps := append(m.askingStep(methods), w.step(m.export, len(m.Args), m.checks(), m.answer()))
 			w.script.Methods = append(w.script.Methods, probe.Method{Name: m.Name, Raw: m.Raw.Name, Args: m.Args, Result: m.Result, Steps: steps})
 		}
@@ -164,7 +165,7 @@ func (m *method) check(i int, arg bind.Arg) string {
 		return array(fmt.Sprintf("conf_bytes(%s, %s + 1);", a, n))
 	case bind.PassArgs:
 		return array(fmt.Sprintf("for (size_t i = 0; i < %s; i++) conf_check(*(const uint64_t *)%s[i]);", n, a))
-	case bind.PassAttribute, bind.PassCount:
+	case bind.PassAttribute, bind.PassCount, bind.PassCopy:
 		pointer, t := m.pointee(i)
 		return m.visit(pointer+"[0]", t)
 	case bind.PassKey:

@@ -176,6 +176,8 @@ func (in *invocation) makeInput(i, n int) {
 	case bind.PassCallback:
 		in.callbacks++
 		v.Set(in.closure(v.Type(), false, &in.calls))
+	case bind.PassCopy:
+		v.Set(in.filled(v.Type().Elem()).Addr())
 	case bind.PassAttribute:
 		if in.fill(v); v.Kind() == reflect.Int {
 			v.SetInt(v.Int() & math.MaxInt32) // It fits both int and size_t.

@@ -15,6 +15,8 @@ func (in *invocation) sendArgument(i int, last bool) {
 	switch arg.Pass {
 	case bind.PassValue, bind.PassInt, bind.PassAttribute:
 		in.pass(in.send, arg.Name, v)
+	case bind.PassCopy:
+		in.pass(in.send, arg.Name, v.Elem())
 	case bind.PassAs:
 		in.pass(in.send, arg.Name, v.Convert(in.rawType.In(i)))
 	case bind.PassSlice, bind.PassImage, bind.PassString, bind.PassStrings, bind.PassArgs:
