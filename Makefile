@@ -3,7 +3,8 @@
 
 # The packages whose tests call C, and so run on each back end. Those of loading build a program for each by themselves.
 CALLERS := ./ffi/... ./channel/... $(addsuffix ...,$(filter-out %/loading/ %.go,$(wildcard ./internal/tests/*/)))
-GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./channel
+GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./internal/tests/amd ./channel
+GPU_EXAMPLES := $(if $(wildcard /dev/kfd),hsadispatch,vectoradd jit graph)
 STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
 # The tests behind the tag "long", and their packages.
 LONG_FILES = $(shell grep -rl --include '*_test.go' '^//go:build.*\<long\>' *)
@@ -63,7 +64,7 @@ check-snapshots: sdk ## check that the snapshots are what those headers give
 
 test-sdk: sdk ## test against the real headers and libraries, with no GPU
 	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./channel/... ./internal/...
-	CGO_ENABLED=0 go test -tags sdk ./internal/tests/real ./internal/tests/gpupair ./channel
+	CGO_ENABLED=0 go test -tags sdk ./internal/tests/real ./internal/tests/gpupair ./internal/tests/amd ./channel
 
 test-cross: sdk ## test arm64 under qemu and Windows under Wine
 	GOARCH=arm64 CGO_ENABLED=0 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./ffi/internal/scoped
@@ -71,10 +72,12 @@ test-cross: sdk ## test arm64 under qemu and Windows under Wine
 	go test -tags sdk,cross -timeout 30m -run Packages ./internal/tests/conformance
 	go test -tags cross -run 'ARM64|Windows' ./internal/tests/loading
 
-test-gpu: ## test on this machine's NVIDIA GPU, on both back ends
+test-gpu: ## test on this machine's NVIDIA or AMD GPU, on both back ends
 	for cgo in 1 0; do \
+		CGO_ENABLED=$$cgo go run ./examples/gpuinfo && \
 		CGO_ENABLED=$$cgo go test -count=1 -p=1 -v $(GPU_TESTS) && \
-		for example in gpuinfo vectoradd jit graph; do CGO_ENABLED=$$cgo go run ./examples/$$example || exit; done || exit; \
+		CGO_ENABLED=$$cgo AMD_DIRECT_DISPATCH=0 go test -count=1 -v -run HIP ./internal/tests/amd && \
+		for example in $(GPU_EXAMPLES); do CGO_ENABLED=$$cgo go run ./examples/$$example || exit; done || exit; \
 	done
 
 SECTIONS := calls

@@ -68,7 +68,7 @@ var contextEdges = []edge{
 		return r.inNewContext(func(g *gpu.Lib) error { return g.LaunchKernel(shape, 1, 1, 1, 1, 1, 1, 0, r.stream, r.shapeArgs()) })
 	}},
 	{"an event of another context", gpu.ErrorInvalidHandle, func(r rig) error {
-		event := r.event(0)
+		event := r.event()
 		return r.inNewContext(func(g *gpu.Lib) error { return g.EventRecord(event, 0) })
 	}},
 }

@@ -77,14 +77,14 @@ func (r rig) kernel(name string) gpu.Function {
 	return expect.Value(r.ModuleGetFunction(r.module(), name))
 }
 
-func (r rig) event(flags gpu.EventFlags) gpu.Event {
-	event := expect.Value(r.EventCreate(flags))
+func (r rig) event() gpu.Event {
+	event := expect.Value(r.EventCreate(gpu.EventDefault))
 	r.t.Cleanup(func() { expect.NoError(r.t, r.EventDestroy(event)) })
 	return event
 }
 
 func (r rig) recorded(stream gpu.Stream) gpu.Event {
-	event := r.event(0)
+	event := r.event()
 	expect.NoError(r.t, r.EventRecord(event, stream))
 	return event
 }

@@ -122,10 +122,10 @@ func specialStream(name string, s gpu.Stream) []edge {
 
 var eventEdges = []edge{
 	{"an event that was never recorded", nil, func(r rig) error {
-		event := r.event(0)
+		event := r.event()
 		return errors.Join(r.EventQuery(event), r.EventSynchronize(event), r.StreamWaitEvent(r.stream, event, 0))
 	}},
-	{"the time to an event that was never recorded", gpu.ErrorInvalidHandle, func(r rig) error { return expect.ErrorOf(r.EventElapsedTime(r.recorded(r.stream), r.event(0))) }},
+	{"the time to an event that was never recorded", gpu.ErrorInvalidHandle, func(r rig) error { return expect.ErrorOf(r.EventElapsedTime(r.recorded(r.stream), r.event())) }},
 	{"the time to an event that is to come", gpu.ErrorNotReady, func(r rig) error {
 		start := r.recorded(r.stream)
 		defer hold(r.t, r)()

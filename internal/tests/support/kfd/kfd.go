@@ -5,7 +5,7 @@
 // calls the kernel's twin, a C function that reads the real argument block (see testdata/kfd.h). An ioctl, a packet or a
 // kernel that it does not know ends the process with a message, and so does a GPU's use of the other's memory.
 //
-// It has no IPC, images, peer access, or attributes of shared virtual memory.
+// It has no IPC, images, peer access, scratch memory, or attributes of shared virtual memory.
 package kfd
 
 import (

@@ -71,7 +71,7 @@ func gpuNode(gpu uint64) properties {
 		aqlDoorbells = 2 << 12
 		// Without it, ROCr gives pinned host memory a second address, which the twins could not use.
 		sharedVirtualMemory = 1 << 27
-		otherCapabilities   = 0x20078280
+		otherCapabilities   = 0x78280
 	)
 	return properties{
 		"vendor_id": 0x1002, "device_id": 0x744c, "gfx_target_version": 110000, "fw_version": 2140, "sdma_fw_version": 20,

@@ -1,4 +1,5 @@
 /* A compute queue, whose packets are AQL. Each is finished before the next is read. */
+#include <hsa/amd_hsa_queue.h>
 #include <hsa/amd_hsa_signal.h>
 #include <hsa/hsa_ext_amd.h>
 
@@ -15,6 +16,14 @@ union packet {
 enum { PM4_COMMANDS = 1 };
 
 static _Atomic int64_t *value_of(hsa_signal_t signal) { return (_Atomic int64_t *)&((amd_signal_t *)signal.handle)->value; }
+
+void trap(const struct dispatch *dispatch) {
+    const uint32_t TRAPPED = 1u << 31;
+    amd_queue_t *shared = (amd_queue_t *)((char *)dispatch->queue->read - offsetof(amd_queue_t, read_dispatch_id));
+    *value_of(shared->queue_inactive_signal) = TRAPPED;
+    raise_interrupt();
+    while (idle(dispatch->queue)) {}
+}
 
 static void wait_for_all(struct queue *queue, const hsa_barrier_and_packet_t *barrier) {
     for (int i = 0; i < 5; i++) {
@@ -37,7 +46,7 @@ static bool is_satisfied(const hsa_amd_barrier_value_packet_t *barrier) {
 static void run(struct queue *queue, const union packet *packet) {
     uint8_t type = packet->barrier.header, format = packet->vendor.header.AmdFormat;
     if (type == HSA_PACKET_TYPE_KERNEL_DISPATCH) {
-        run_kernel(&(struct dispatch){queue->gpu, &packet->kernel, packet->kernel.kernarg_address});
+        run_kernel(&(struct dispatch){queue->gpu, &packet->kernel, packet->kernel.kernarg_address, queue});
     } else if (type == HSA_PACKET_TYPE_BARRIER_AND) {
         wait_for_all(queue, &packet->barrier);
     } else if (type == HSA_PACKET_TYPE_VENDOR_SPECIFIC && format == HSA_AMD_PACKET_TYPE_BARRIER_VALUE) {

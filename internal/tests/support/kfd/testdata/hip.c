@@ -59,6 +59,17 @@ TWIN(__amd_rocclr_streamOpsWrite) {
     else *(_Atomic uint64_t *)reach(dispatch->gpu, args->wide) = args->value;
 }
 
+TWIN(__amd_rocclr_batchMemOp) {
+    enum { WRITE_32 = 2, WRITE_64 = 5 };
+    struct operation { uint32_t kind; uint64_t address, value, unused[3]; };
+    const struct { const struct operation *operations; uint32_t count; } *args = dispatch->args;
+    for (const struct operation *o = args->operations; o < args->operations + args->count; o++) {
+        if (o->kind == WRITE_32) *(_Atomic uint32_t *)reach(dispatch->gpu, o->address) = o->value;
+        else if (o->kind == WRITE_64) *(_Atomic uint64_t *)reach(dispatch->gpu, o->address) = o->value;
+        else fail("unknown operation %u in a batch", o->kind);
+    }
+}
+
 /* These prepare what only machine code uses: the heap of malloc in a kernel, and the barrier of a cooperative launch. */
 TWIN(__amd_rocclr_initHeap) {}
 TWIN(__amd_rocclr_gwsInit) {}

@@ -12,6 +12,7 @@ struct dispatch {
     const hsa_kernel_dispatch_packet_t *packet;
     /* The argument block, as the runtime wrote it. */
     const void *args;
+    struct queue *queue;
 };
 
 /* TWIN(add) { ... } runs once for each dispatch of the kernel add, and does the work of the whole grid. */
@@ -27,6 +28,9 @@ struct __attribute__((aligned(8))) hidden_args {
 
 /* Returns address. It ends the process, as a page fault would, if that is device memory which gpu has no mapping of. */
 void *reach(int gpu, uint64_t address);
+
+/* Does what a kernel's trap does: stops the queue, and tells the runtime. */
+void trap(const struct dispatch *dispatch);
 
 /* Prints why the stand-in cannot go on, and ends the process. */
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
