@@ -152,8 +152,10 @@ func (b *binder) runtimeFunc(key []string, name string, allowed ...outline) (exp
 func (b *binder) planLoader() Loader {
 	version := b.manifest.Version
 	l := Loader{LoadSettings: b.manifest.Load, Oldest: parseVersion(version.Oldest), NewestMajor: version.NewestMajor}
-	if l.Context = b.manifest.Context; len(l.Context.Files) > 0 && min(l.Context.Get, l.Context.Push, l.Context.Pop) == "" {
-		b.manifestErrorf([]string{"context"}, "[context] needs get, push and pop")
+	l.Context = b.manifest.Context
+	stated := []bool{len(l.Context.Files) > 0, l.Context.Get != "", l.Context.Push != "", l.Context.Pop != ""}
+	if slices.Contains(stated, true) && slices.Contains(stated, false) {
+		b.manifestErrorf([]string{"context"}, "[context] needs files, get, push and pop")
 	}
 	var sig outline
 	if l.VersionFunc, sig = b.runtimeFunc([]string{"version", "function"}, version.Function, versionCode, versionMajorMinor); sig == versionCode {
