@@ -64,15 +64,6 @@ func (l *library) currentContext(stack *contextStack) uintptr {
 	return *ctx
 }
 
-// wasReset reports whether a device's primary context has been destroyed. Its handle stays valid.
-func (l *library) wasReset(stack *contextStack, device int) bool {
-	scratch := NewScratch()
-	defer scratch.Free()
-	flags, active := Out[uint32](scratch), Out[int32](scratch)
-	return stack.state != 0 &&
-		int32(l.spec.Enter(stack.state, uintptr(device), uintptr(unsafe.Pointer(flags)), uintptr(unsafe.Pointer(active)))) == 0 && *active == 0
-}
-
 // shield pushes the thread's context once more, for a call to replace. It returns the function that pops it, or 0 if
 // there is no context to keep.
 func (s *ContextSpec) shield(lib *library) (pop uintptr) {
@@ -91,66 +82,90 @@ func (s *ContextSpec) shield(lib *library) (pop uintptr) {
 	return stack.pop
 }
 
-// primary returns the push and the pop of the context that setting a device makes current, or nil if there is no driver.
-func (s *ContextSpec) primary(lib *library, device int, set func(int) error) (calls *scoped.Scope, err error) {
-	key := deviceKey{lib.file, device}
-	if known, ok := s.primaries.Load(key); ok {
-		if calls = known.(*scoped.Scope); calls == nil || !lib.wasReset(s.found.Load(), device) {
+// PrimaryContextHook returns a hook that pushes a device's context around each call. set makes that context current, and
+// is first called when the hook is. Where the process has no such driver, byDevice, a [DeviceHook], does the work.
+func (h *Handle) PrimaryContextHook(driver *ContextSpec, device int, set func(int) error, byDevice ffi.Hook) ffi.Hook {
+	p := &primaryHook{driver: driver, device: device, set: set, fallback: byDevice.(*ThreadHook)}
+	p.scope.lib, p.scope.primary = h.lib, p
+	return &ThreadHook{Enter: p.enter, Leave: p.leave, Scope: &p.scope}
+}
+
+type primaryHook struct {
+	scope    Scope
+	driver   *ContextSpec
+	device   int
+	set      func(int) error
+	fallback *ThreadHook
+	noDriver atomic.Bool
+}
+
+// wasReset reports whether the device's primary context has been destroyed. Its handle stays valid.
+func (p *primaryHook) wasReset() bool {
+	state := p.driver.found.Load().state
+	scratch := NewScratch()
+	defer scratch.Free()
+	flags, active := Out[uint32](scratch), Out[int32](scratch)
+	return state != 0 &&
+		int32(p.scope.lib.spec.Enter(state, uintptr(p.device), uintptr(unsafe.Pointer(flags)), uintptr(unsafe.Pointer(active)))) == 0 &&
+		*active == 0
+}
+
+// learn returns the push and the pop of the context that setting the device makes current, or nil if there is no driver.
+func (p *primaryHook) learn() (calls *scoped.Scope, err error) {
+	lib := p.scope.lib
+	key := deviceKey{lib.file, p.device}
+	if known, ok := p.driver.primaries.Load(key); ok {
+		if calls = known.(*scoped.Scope); calls == nil || !p.wasReset() {
 			return calls, nil
 		}
 	}
 	var asking sync.WaitGroup
 	asking.Go(func() {
 		runtime.LockOSThread() // The thread ends with the goroutine, and so nobody inherits its device.
-		if err = set(device); err != nil {
+		if err = p.set(p.device); err != nil {
 			return
 		}
-		if stack := s.find(); stack != nil {
+		if stack := p.driver.find(); stack != nil {
 			if ctx := lib.currentContext(stack); ctx != 0 {
 				calls = scopeCalls(stack.push, ctx, stack.pop)
 			}
 		}
-		s.primaries.Store(key, calls)
+		p.driver.primaries.Store(key, calls)
 	})
 	asking.Wait()
 	return calls, err
 }
 
-// PrimaryContextHook returns a hook that pushes a device's context around each call. set makes that context current, and
-// is first called when the hook is. Where the process has no such driver, byDevice, a [DeviceHook], does the work.
-func (h *Handle) PrimaryContextHook(driver *ContextSpec, device int, set func(int) error, byDevice ffi.Hook) ffi.Hook {
-	lib, fallback := h.lib, byDevice.(*ThreadHook)
-	// A call that fails in a destroyed context has done nothing. It is made again after enter has revived the context.
-	scope := &Scope{lib: lib, stale: func() bool { return lib.wasReset(driver.found.Load(), device) }}
-	var noDriver atomic.Bool
-	call := func(name string, fn, argument uintptr) error {
-		if status := int32(lib.spec.Enter(fn, argument, 0, 0)); status != 0 {
-			return lib.failure(name, lib.spec.Status.Of(int64(status)))
-		}
-		return nil
+func (p *primaryHook) enter() (_ ffi.HookState, err error) {
+	if lib := p.scope.lib; lib.closed.Load() {
+		return 0, fmt.Errorf("%s: %w", lib.spec.Package, ffi.ErrClosed)
 	}
-	enter := func() (_ ffi.HookState, err error) {
-		if lib.closed.Load() {
-			return 0, fmt.Errorf("%s: %w", lib.spec.Package, ffi.ErrClosed)
+	calls := p.scope.calls.Load()
+	if !p.noDriver.Load() && (calls == nil || p.wasReset()) {
+		if calls, err = p.learn(); err != nil {
+			return 0, err
 		}
-		calls := scope.calls.Load()
-		if !noDriver.Load() && (calls == nil || scope.stale()) {
-			if calls, err = driver.primary(lib, device, set); err != nil {
-				return 0, err
-			}
-			scope.calls.Store(calls)
-			noDriver.Store(calls == nil)
-		}
-		if calls == nil {
-			return fallback.Enter()
-		}
-		return 0, call(driver.Push, calls.Enter, calls.Argument)
+		p.scope.calls.Store(calls)
+		p.noDriver.Store(calls == nil)
 	}
-	leave := func(state ffi.HookState) error {
-		if calls := scope.calls.Load(); calls != nil {
-			return call(driver.Pop, calls.Leave, 0)
-		}
-		return fallback.Leave(state)
+	if calls == nil {
+		return p.fallback.Enter()
 	}
-	return &ThreadHook{Enter: enter, Leave: leave, Scope: scope}
+	return 0, p.call(p.driver.Push, calls.Enter, calls.Argument)
+}
+
+func (p *primaryHook) leave(state ffi.HookState) error {
+	if calls := p.scope.calls.Load(); calls != nil {
+		return p.call(p.driver.Pop, calls.Leave, 0)
+	}
+	return p.fallback.Leave(state)
+}
+
+// call reports the driver's status as the library's own of that number.
+func (p *primaryHook) call(name string, fn, argument uintptr) error {
+	lib := p.scope.lib
+	if status := int32(lib.spec.Enter(fn, argument, 0, 0)); status != 0 {
+		return lib.failure(name, lib.spec.Status.Of(int64(status)))
+	}
+	return nil
 }

@@ -17,8 +17,8 @@ type Scope struct {
 	lib *library
 	// calls is nil until the hook knows them.
 	calls atomic.Pointer[scoped.Scope]
-	// stale, if not nil, is asked after a failure whether the hook's own way would have done more to prevent it.
-	stale func() bool
+	// primary is the hook, if it is one that can revive its context.
+	primary *primaryHook
 }
 
 // Scope returns the Scope of enter(argument) and leave(NULL), or nil if the library or the platform has none.
@@ -97,11 +97,11 @@ func (h *Handle) callWords(i Index, words []uintptr, enter func(fn uintptr) uint
 			runtime.LockOSThread()
 		}
 		status := scoped.Call(&scoped.Frame{Scope: calls, Fn: fn, Words: unsafe.SliceData(words), Count: len(words)})
-		// The hook itself knows how to report a scope that cannot be entered, and how to mend a stale one.
-		done := status != scoped.NotEntered
+		done := status != scoped.NotEntered // Else the hook itself knows how to report why.
 		if done && status != 0 && width.code(status) != 0 {
 			err = h.Failure(i, width.code(status))
-			done = h.scope.stale == nil || !ffi.Failed(err) || !h.scope.stale()
+			// A call that fails in a destroyed context has done nothing. The hook's own way revives that first.
+			done = h.scope.primary == nil || !ffi.Failed(err) || !h.scope.primary.wasReset()
 		}
 		if h.hasDetail {
 			runtime.UnlockOSThread()

@@ -18,7 +18,7 @@ func (l *Lib) ModuleLoadDataWithLog(image []byte) (Module, error) {
 	defer pinner.Unpin()
 	module, err := l.ModuleLoadDataEx(image,
 		[]JitOption{JitErrorLogBuffer, JitErrorLogBufferSizeBytes}, []ffi.Ptr{ffi.Pin(&pinner, &log[0]), ffi.Ptr(len(log))})
-	if failure, ok := errors.AsType[*ffi.Error](err); ok {
+	if failure, ok := errors.AsType[*ffi.Error](err); ok && log[0] != 0 {
 		failure.Text = strings.TrimSpace(failure.Text + "\n" + ffi.Text(log))
 	}
 	return module, err
