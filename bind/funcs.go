@@ -26,6 +26,8 @@ type function struct {
 	form
 	raw   *Func
 	roles roleSet
+	// forms are all that its entry binds, itself among them.
+	forms []*function
 }
 
 func (b *binder) declareFunctions(bindings []Binding) []*function {
@@ -37,6 +39,9 @@ func (b *binder) declareFunctions(bindings []Binding) []*function {
 			if f := b.declareSymbol(form); f != nil {
 				forms = append(forms, f)
 			}
+		}
+		for _, f := range forms {
+			f.forms = forms
 		}
 		entries = append(entries, forms)
 	}
@@ -167,7 +172,7 @@ func (b *binder) documentFunctions(entries [][]*function) {
 	for _, forms := range entries {
 		for _, f := range forms {
 			f.raw.Doc = b.functionDoc(f, byDecl)
-			f.raw.Doc.Notes = append(f.raw.Doc.Notes, f.versionNotes(forms)...)
+			f.raw.Doc.Notes = append(f.raw.Doc.Notes, f.versionNotes()...)
 		}
 	}
 }

@@ -123,8 +123,22 @@ func writtenSignature(f *model.Func) *model.Signature {
 	return f.Sig
 }
 
-// versionNotes says which major versions a function is for. forms are all those of its entry.
-func (f *function) versionNotes(forms []*function) (notes []string) {
+// formBeside returns the form of f that every version with the function user has, or nil if there is no such one.
+func (f *function) formBeside(user *function) *function {
+	if len(f.forms) == 1 {
+		return f
+	}
+	for _, form := range f.forms {
+		lacks := func(major int) bool { return form.versions.Exports[major] == "" }
+		if user.versions != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(user.versions.Exports)), lacks) {
+			return form
+		}
+	}
+	return nil
+}
+
+// versionNotes says which major versions a function is for.
+func (f *function) versionNotes() (notes []string) {
 	if f.versions == nil {
 		return nil
 	}
@@ -133,7 +147,7 @@ func (f *function) versionNotes(forms []*function) (notes []string) {
 			notes = append(notes, fmt.Sprintf("In version %d its export is %s.", major, export))
 		}
 	}
-	for _, other := range forms {
+	for _, other := range f.forms {
 		if other != f {
 			notes = append(notes, fmt.Sprintf("It fails with ffi.ErrVersion on %s, which needs %s.", versionsOf(other.versions), other.raw.Name))
 		}

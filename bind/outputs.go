@@ -107,6 +107,9 @@ func (mb *methodBuilder) sizer(name string, i int) (*Sizer, error) {
 		}
 		return nil, fmt.Errorf("%w without %s in the table", errNoRole, name)
 	}
+	if other = other.formBeside(mb.f); other == nil {
+		return nil, fmt.Errorf("is sized by %s, which differs between versions that share this function: %w", name, errors.ErrUnsupported)
+	}
 	n := len(other.Sig.Params) - 1
 	if n < 0 || n > i || !mb.pointsTo(other.Sig.Params[n].Type, mb.isInteger) || other.raw.Params[n].Carrier != CarryPointer {
 		return nil, errors.New("is sized by " + name + ", whose last parameter must point to the length")

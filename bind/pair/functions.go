@@ -47,8 +47,23 @@ func (p *prover) pairFunction(spec model.FunctionPair) error {
 		return err
 	}
 	f.document()
+	f.warnOfVersions()
 	p.plan.Methods = append(p.plan.Methods, f.planned)
 	return nil
+}
+
+// warnOfVersions reports a side's method that is for only some of its major versions, although the others have the function.
+func (f *functionPair) warnOfVersions() {
+	for i, s := range f.sides {
+		gate := s.symbol(f.methods[i]).Gate
+		if gate != nil && slices.ContainsFunc(s.plan.Symbols, func(other bind.Symbol) bool {
+			return other.Gate != nil && other.Gate.Function == gate.Function && other.Gate.Method != gate.Method
+		}) {
+			f.diagnostics.Add(model.Warning, model.CodeMismatch, f.Pos, f.Name,
+				"%s fails with ffi.ErrVersion on some versions of %s, in which %s has another form: pair it with a function that all share",
+				f.Name, s.Name, gate.Function)
+		}
+	}
 }
 
 // alignArguments pairs C's arguments in their order, passing over the fixed and the unused ones.

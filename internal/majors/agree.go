@@ -161,6 +161,7 @@ func (c *comparer) records(v *verdict, a, b *model.Record, embedded bool) bool {
 	return !anyOverlap(onlyOurs, onlyTheirs)
 }
 
+// spareName matches more than the names that package bind hides: a member called "pad" is a field in Go, but holds nothing.
 var spareName = regexp.MustCompile(`(?i)^_*(reserved|rsvd|pad|padding|unused)_?[0-9]*_*$`)
 
 // usedMembers returns a record's members and those of its anonymous members, without the space that is set aside.

@@ -2,11 +2,14 @@ package majors_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/symgen/symgen/bind"
 	"github.com/symgen/symgen/internal/driver"
+	"github.com/symgen/symgen/internal/tests/support/clib"
 	"github.com/symgen/symgen/internal/tests/support/expect"
 )
 
@@ -63,6 +66,21 @@ func TestAPackageLoadsTheVersionOfItsHeaders(t *testing.T) {
 		if strings.Contains(messages, "--soname") != (c.warning != "") || !strings.Contains(messages, c.warning) {
 			t.Errorf("%s from %q gives %q", c.lib, c.header, messages)
 		}
+	}
+}
+
+// TestPairsWorkInEveryVersion wants gpu to call no method that is for one version, and a warning for a table that does.
+func TestPairsWorkInEveryVersion(t *testing.T) {
+	tables := filepath.Join(clib.Root(t), "tables")
+	_, messages := planOf(driver.Open(filepath.Join(tables, "gpu"), driver.Options{}))
+	expect.Equal(t, messages, "")
+
+	t.Chdir(t.TempDir())
+	expect.NoError(t, os.CopyFS(".", os.DirFS(tables)))
+	pairs := string(expect.Value(os.ReadFile("gpu/pairs.toml")))
+	write(t, "gpu/pairs.toml", strings.Replace(pairs, "[functions]\n", "[functions]\nCtxGetApiVersion = 'CtxGetApiVersionV7'\n", 1))
+	if _, messages := planOf(driver.Open("gpu", driver.Options{})); !strings.Contains(messages, "warning: CtxGetApiVersion fails with ffi.ErrVersion on some versions of HIP") {
+		t.Errorf("the messages are %q", messages)
 	}
 }
 

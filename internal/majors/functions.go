@@ -77,7 +77,7 @@ func (s *step) mergeFunctions() {
 				forms[j].Exports[s.major] = g.Name
 				continue
 			}
-			f.Majors.Forms = append(forms, model.Form{
+			f.Majors.Forms = append(f.Majors.Forms, model.Form{
 				Major: s.major, Sig: s.translateSignature(g.Sig), Written: s.asWritten(g.Sig), Exports: map[int]string{s.major: g.Name},
 				SameDeclaration: t.base.SpellFunc(f.Sig, "") == t.other.SpellFunc(g.Sig, ""),
 			})

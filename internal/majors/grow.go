@@ -78,7 +78,7 @@ func (g growth) place(name string, f model.Field, where extent) {
 	}
 	f.Type = g.translate(f.Type)
 	g.gained[f.Type] = where
-	record.Fields = append(fields, f)
+	record.Fields = slices.Concat(fields, []model.Field{f})
 	slices.SortStableFunc(record.Fields, func(a, b model.Field) int { return cmp.Compare(a.Offset, b.Offset) })
 	g.next.Records[g.places[name]] = &record
 }

@@ -178,6 +178,22 @@ func TestRolesPassOnlyToTheSamePrototype(t *testing.T) {
 	expect.Equal(t, strings.Contains(methods(plan), "Own[1:zOwn] OwnAll[2:zOwn]"), true)
 }
 
+func TestALengthComesFromTheSameVersion(t *testing.T) {
+	plan := library{
+		headers: []string{
+			"struct s { int a; }; int zSize(int *n), zShared(char *text), zTwo(struct s *items);",
+			"struct s { char a; }; int zSize(short *n), zShared(char *text), zTwo(struct s *items);",
+		},
+		bottom: "[status]\ntype = 'int'\n[roles]\nzShared.text = 'out sized(zSize)'\nzTwo.items = 'out sized(zSize)'",
+	}.plan(t)
+	sizers := map[string]string{}
+	for _, m := range plan.Targets[0].Methods {
+		sizers[m.Name] = m.Args[0].Sizer.Method
+	}
+	expect.Equal(t, fmt.Sprint(sizers), "map[Two:Size TwoV2:SizeV2]")
+	expect.Equal(t, strings.Contains(fmt.Sprint(plan.RawOnly), "{zShared text is sized by zSize, which differs between versions"), true)
+}
+
 func TestLoadAcceptsTheVersionsThatHaveSnapshots(t *testing.T) {
 	loader := library{headers: []string{"", "", ""}}.plan(t).Loader
 	expect.Equal(t, loader.Oldest, bind.Version{1})

@@ -53,7 +53,8 @@ func TestNVVMOfNVRTC12IsItsLTOIR(t *testing.T) {
 	rtc := load(t, nvrtc.Load, clib.CUDA12Libraries)
 	program := expect.Value(rtc.CreateProgram(kernel, "scale.cu", []string{"#define FACTOR 3.0f"}, []string{"factor.h"}))
 	expect.NoError(t, rtc.CompileProgram(program, []string{"--gpu-architecture=compute_80", "-dlto"}))
-	if ir := expect.Value(rtc.GetLTOIR(program)); len(ir) == 0 || string(ir) != string(expect.Value(rtc.GetNVVM(program))) {
+	nvvm := expect.Value(rtc.GetNVVM(program)) //nolint:staticcheck // The deprecated function is the subject.
+	if ir := expect.Value(rtc.GetLTOIR(program)); len(ir) == 0 || string(ir) != string(nvvm) {
 		t.Errorf("GetNVVM does not give the %d bytes of GetLTOIR", len(ir))
 	}
 	expect.NoError(t, rtc.DestroyProgram(&program))

@@ -42,7 +42,7 @@ func TestCUDARuntimes12And13InOneProcess(t *testing.T) {
 	expect.Error(t, expect.ErrorOf(v12.GetDeviceProperties(0)), ffi.ErrVersion, "is 12.9, for which you must call GetDevicePropertiesV12,")
 	expect.Error(t, expect.ErrorOf(v13.GetDevicePropertiesV12(0)), ffi.ErrVersion, "is 13.2, for which you must call GetDeviceProperties,")
 	expect.Error(t, expect.ErrorOf(v12.GraphGetId(0)), ffi.ErrMissingSymbol)
-	expect.Error(t, v13.ThreadSynchronize(), ffi.ErrMissingSymbol)
+	expect.Error(t, v13.MemAdviseV2(0, 0, 0, cudart.MemLocation{}), ffi.ErrMissingSymbol)
 }
 
 func TestEachROCmLoads(t *testing.T) {

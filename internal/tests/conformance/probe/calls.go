@@ -55,7 +55,7 @@ func (s *session) checkRefusal(r Refusal) {
 		switch err := failureOf(fn, args); {
 		case r.Instead == "" && !errors.Is(err, ffi.ErrMissingSymbol):
 			s.failf("the error is %v, not ffi.ErrMissingSymbol", err)
-		case r.Instead != "" && !(errors.Is(err, ffi.ErrVersion) && strings.Contains(err.Error(), "call "+r.Instead+",")):
+		case r.Instead != "" && (!errors.Is(err, ffi.ErrVersion) || !strings.Contains(err.Error(), "call "+r.Instead+",")):
 			s.failf("the error is %v, not an ffi.ErrVersion that names %s", err, r.Instead)
 		}
 		if s.lib.MethodByName("Has").Call([]reflect.Value{reflect.ValueOf(r.CName)})[0].Bool() {
