@@ -14,11 +14,12 @@ import (
 
 type streamKind struct{ device, priority int }
 
-var blocking = struct {
+// Its maps are made on first use, so that importing the package does no work.
+var blocking struct {
 	sync.Mutex
 	inUse map[Stream]streamKind
 	spare map[streamKind][]Stream
-}{inUse: map[Stream]streamKind{}, spare: map[streamKind][]Stream{}}
+}
 
 func (a amd) StreamCreateWithFlags(flags uint32) (Stream, error) {
 	return a.createStream(flags, 0, func(h *hip.Lib) (Stream, error) { return h.StreamCreateWithFlags(flags) })
@@ -43,6 +44,9 @@ func (a amd) createStream(flags uint32, priority int, create func(*hip.Lib) (Str
 	}
 	blocking.Lock()
 	defer blocking.Unlock()
+	if blocking.inUse == nil {
+		blocking.inUse, blocking.spare = map[Stream]streamKind{}, map[streamKind][]Stream{}
+	}
 	blocking.inUse[stream] = kind
 	return stream, nil
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/symgen/symgen/ffi"
 	"github.com/symgen/symgen/generated/hip"
 )
 
@@ -15,7 +16,7 @@ import (
 // push here puts two contexts on that stack: the one to go back to, and the new one. Only the lowest can be alone, when
 // CtxSetCurrent has put it on an empty stack.
 
-var errNullContext = refuse("hipCtxPushCurrent", hip.ErrorInvalidValue, "the context is null")
+var errNullContext error = &ffi.Error{Function: "hipCtxPushCurrent", Status: hip.ErrorInvalidValue, Text: "the context is null"}
 
 func (a amd) CtxPushCurrent(ctx hip.Ctx) error {
 	if ctx == 0 {

@@ -104,14 +104,16 @@ const (
 )
 
 // hiddenKinds lacks the buffers of printf, assert and malloc, which need a service of HIP's on the host.
-var hiddenKinds = map[string]hiddenValue{
-	"hidden_block_count_x": hiddenBlocksX, "hidden_block_count_y": hiddenBlocksY, "hidden_block_count_z": hiddenBlocksZ,
-	"hidden_group_size_x": hiddenThreadsX, "hidden_group_size_y": hiddenThreadsY, "hidden_group_size_z": hiddenThreadsZ,
-	"hidden_grid_dims": hiddenDimensions, "hidden_dynamic_lds_size": hiddenSharedBytes, "hidden_queue_ptr": hiddenQueue,
-	"hidden_remainder_x": hiddenZero, "hidden_remainder_y": hiddenZero, "hidden_remainder_z": hiddenZero,
-	"hidden_global_offset_x": hiddenZero, "hidden_global_offset_y": hiddenZero, "hidden_global_offset_z": hiddenZero,
-	"hidden_multigrid_sync_arg": hiddenZero, "hidden_default_queue": hiddenZero, "hidden_completion_action": hiddenZero,
-	"hidden_none": hiddenZero,
+func hiddenKinds() map[string]hiddenValue {
+	return map[string]hiddenValue{
+		"hidden_block_count_x": hiddenBlocksX, "hidden_block_count_y": hiddenBlocksY, "hidden_block_count_z": hiddenBlocksZ,
+		"hidden_group_size_x": hiddenThreadsX, "hidden_group_size_y": hiddenThreadsY, "hidden_group_size_z": hiddenThreadsZ,
+		"hidden_grid_dims": hiddenDimensions, "hidden_dynamic_lds_size": hiddenSharedBytes, "hidden_queue_ptr": hiddenQueue,
+		"hidden_remainder_x": hiddenZero, "hidden_remainder_y": hiddenZero, "hidden_remainder_z": hiddenZero,
+		"hidden_global_offset_x": hiddenZero, "hidden_global_offset_y": hiddenZero, "hidden_global_offset_z": hiddenZero,
+		"hidden_multigrid_sync_arg": hiddenZero, "hidden_default_queue": hiddenZero, "hidden_completion_action": hiddenZero,
+		"hidden_none": hiddenZero,
+	}
 }
 
 // mostArgBytes holds the 4 KiB that HIP allows a kernel's own arguments, and the hidden ones.
@@ -143,8 +145,9 @@ func (m *Module) Kernel(name string) (*Kernel, error) {
 
 // sortArgs fills params and hidden. It returns what the kernel needs that a Dispatcher cannot give, if anything.
 func (k *Kernel) sortArgs() (lack string) {
+	kinds := hiddenKinds()
 	for _, arg := range k.args {
-		if value, isHidden := hiddenKinds[arg.kind]; isHidden {
+		if value, isHidden := kinds[arg.kind]; isHidden {
 			k.hidden = append(k.hidden, hiddenArg{arg, value})
 		} else if arg.kind == "by_value" || arg.kind == "global_buffer" {
 			k.params = append(k.params, arg)

@@ -191,7 +191,13 @@ func (d *Dispatcher) Wait(ctx context.Context) error {
 	})
 }
 
-var errDispatcherClosed = fmt.Errorf("the Dispatcher is closed: %w", ffi.ErrClosed)
+// dispatcherClosed is a type, so that importing the package does no work.
+type dispatcherClosed struct{}
+
+func (dispatcherClosed) Error() string { return "the Dispatcher is closed: " + ffi.ErrClosed.Error() }
+func (dispatcherClosed) Unwrap() error { return ffi.ErrClosed }
+
+var errDispatcherClosed error = dispatcherClosed{}
 
 // Close destroys the queue. Work that has not finished is abandoned, so call [Dispatcher.Wait] first.
 func (d *Dispatcher) Close() (err error) {
