@@ -34,7 +34,7 @@ func testHIP(t *testing.T) {
 	}
 }
 
-// hipRig has a stream, a kernel, a word of device memory, and a word of pinned memory that holds 7.
+// hipRig has a stream, a kernel, a word of device memory, and pinned memory that starts with 7.
 type hipRig struct {
 	*hip.Lib
 	page   *page
@@ -57,10 +57,11 @@ func checkLetsGo(t *testing.T, prepare lender) {
 	properties := expect.Value(h.GetDeviceProperties(0))
 	r := &hipRig{
 		Lib: h, page: newPage(t), stream: expect.Value(h.StreamCreateWithFlags(hip.StreamNonBlocking)), image: compile(t, ffi.Text(properties.GcnArchName[:])),
-		word: expect.Value(h.Malloc(4)), seven: expect.Value(h.HostMalloc(4, 0)), graph: expect.Value(h.GraphCreate(0)),
+		word: expect.Value(h.Malloc(4)), seven: expect.Value(h.HostMalloc(8, 0)), graph: expect.Value(h.GraphCreate(0)),
 	}
 	module := expect.Value(h.ModuleLoadData(r.image))
-	r.store, ffi.View[uint32](r.seven)[0] = expect.Value(h.ModuleGetFunction(module, "store")), 7
+	r.store = expect.Value(h.ModuleGetFunction(module, "store"))
+	copy(ffi.View[uint32](r.seven), []uint32{7, 0})
 	expect.NoError(t, errors.Join(h.MemsetD32(r.word, 0, 1), h.DeviceSynchronize()))
 	call := prepare(r)
 
@@ -80,9 +81,10 @@ func checkLetsGo(t *testing.T, prepare lender) {
 	if r.then != nil {
 		expect.NoError(t, r.then())
 	}
-	var got uint32
-	expect.NoError(t, errors.Join(h.StreamSynchronize(r.stream), h.MemcpyDtoH(ffi.BytesOf(&got), r.word)))
-	expect.Equal(t, got, 7)
+	// Without direct dispatch, HIP 7.2 can finish a copy to unpinned memory too late, and one between peers out of order.
+	got := r.seven.Slice(4, 8)
+	expect.NoError(t, errors.Join(h.DeviceSynchronize(), h.MemcpyDtoHAsync(got, r.word, r.stream), h.StreamSynchronize(r.stream)))
+	expect.Equal(t, ffi.View[uint32](got)[0], 7)
 	expect.NoError(t, errors.Join(
 		h.GraphExecDestroy(executable), h.GraphDestroy(r.graph), h.ModuleUnload(module), h.Free(r.word), h.HostFree(r.seven), h.StreamDestroy(r.stream)))
 }

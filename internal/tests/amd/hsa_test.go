@@ -158,6 +158,9 @@ func images(t *testing.T, r hsaRig) {
 	expect.Error(t, expect.ErrorOf(r.LoadModule(r.agent, r.image[:len(r.image)/2])), ffi.ErrArgument, "not a whole ELF file")
 	other := rocm.Compile(t, "__global__ void k() {}", "gfx803")
 	expect.Error(t, expect.ErrorOf(r.LoadModule(r.agent, other)), hsa.StatusErrorIncompatibleArguments)
+	unoptimized := expect.Value(r.LoadModule(r.agent, rocm.Compile(t, `extern "C" __global__ void k() {}`, expect.Value(r.AgentGetInfoName(r.agent)), "-O0")))
+	expect.Error(t, expect.ErrorOf(unoptimized.Kernel("k")), errors.ErrUnsupported, "not optimized")
+	expect.NoError(t, unoptimized.Close())
 
 	// No byte of the metadata can make the reader panic or hang. The hook keeps these images from HSA.
 	unreached := r.With(ffi.Inject(func(ffi.Call) error { return ffi.ErrClosed }))
@@ -264,12 +267,15 @@ func twoQueues(t *testing.T, r hsaRig) {
 
 func dispatchAllocatesNothing(t *testing.T, r hsaRig) {
 	ctx, kernel, args, open := t.Context(), r.kernel("store"), new(ffi.Args), r.signal(0)
-	allocations := testing.AllocsPerRun(20*queueSize, func() {
+	// This queue never fills up. A long wait for room would allocate its timer.
+	r.queue = expect.Value(r.NewDispatcher(r.agent, 512))
+	allocations := testing.AllocsPerRun(100, func() {
 		expect.NoError(t, r.queue.Dispatch(ctx, kernel, oneThread, args.Reset().Ptr(r.memory).Uint32(7)))
 		expect.NoError(t, r.queue.Barrier(ctx, hsa.Signal{}, open))
 	})
 	expect.Equal(t, allocations, 0)
 	r.expectWords(7)
+	expect.NoError(t, r.queue.Close())
 }
 
 func closing(t *testing.T, r hsaRig) {
