@@ -1,8 +1,9 @@
 .DEFAULT_GOAL := help
 .PHONY: help generate golden test test-race test-long test-next-go lint sdk extract check-snapshots test-sdk test-cross test-gpu bench api dist
 
-# The packages whose tests call C, and so run on each back end. Those of loading build a program for each by themselves.
-CALLERS := ./ffi/... ./channel/... $(addsuffix ...,$(filter-out %/loading/ %.go,$(wildcard ./internal/tests/*/)))
+# The packages whose tests call C, and so run on each back end. Those of loading build a program for each by
+# themselves, and those of real need the tag sdk.
+CALLERS := ./ffi/... ./channel/... $(addsuffix ...,$(filter-out %/loading/ %/real/ %.go,$(wildcard ./internal/tests/*/)))
 GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./internal/tests/amd ./channel
 GPU_EXAMPLES := $(if $(wildcard /dev/kfd),hsadispatch,vectoradd jit graph)
 STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
