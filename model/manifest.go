@@ -83,6 +83,8 @@ type HeaderSettings struct {
 	Include []string
 	// Defines are NAME or NAME=VALUE.
 	Defines []string
+	// Undefines are names to undefine after that.
+	Undefines []string
 	// Empty lists included files to read as empty.
 	Empty []string
 	// LegacyDefines, if any, make a second pass, which adds the functions that only it declares.

@@ -3,12 +3,13 @@ package model
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Entry is one line of a symbol table.
 type Entry struct {
 	Pos Pos
-	// Macro is the name of the dialect's macro that it was written with.
+	// Macro is the name of the dialect's macro that it was written with. It is empty in a plain list of names.
 	Macro string
 	Name  string
 	// Symbol is the export, if the entry gives it apart from the name.
@@ -50,16 +51,33 @@ type Dialect struct {
 	Returns string
 }
 
+// String returns the dialect as a pattern for --macro.
+func (d Dialect) String() string {
+	roles := make([]string, len(d.Args))
+	for i, role := range d.Args {
+		roles[i] = string(role)
+	}
+	pattern := d.Macro + "(" + strings.Join(roles, ", ") + ")"
+	if d.Optional {
+		pattern += " optional"
+	}
+	if d.Returns != "" {
+		pattern += " returns " + d.Returns
+	}
+	return pattern
+}
+
 // ArgRole is the meaning of one argument of a table's macro.
 type ArgRole string
 
 // The meanings of a macro's arguments.
 const (
-	ArgName       ArgRole = "name"
-	ArgResult     ArgRole = "ret"
-	ArgSymbol     ArgRole = "symbol"
-	ArgVersion    ArgRole = "version"
-	ArgParams     ArgRole = "params"    // one list in brackets, bare or as DECL(...)
-	ArgParamsRest ArgRole = "params..." // all remaining arguments
-	ArgIgnored    ArgRole = "_"
+	ArgName        ArgRole = "name"
+	ArgResult      ArgRole = "ret"
+	ArgSymbol      ArgRole = "symbol"
+	ArgVersion     ArgRole = "version"
+	ArgParams      ArgRole = "params"    // one list in brackets, bare or as DECL(...)
+	ArgParamsRest  ArgRole = "params..." // all remaining arguments
+	ArgIgnored     ArgRole = "_"
+	ArgIgnoredRest ArgRole = "_..." // all remaining arguments, of which there may be none
 )

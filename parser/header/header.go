@@ -117,10 +117,11 @@ func (lib *library) locate(name string) string {
 
 func (lib *library) config(target model.Target, moreDefines []string) cfront.Config {
 	return cfront.Config{
-		Target:  target,
-		Include: lib.include,
-		Defines: slices.Concat(lib.manifest.Header.Defines, moreDefines),
-		Empty:   lib.manifest.Header.Empty,
-		Cache:   lib.cache,
+		Target:    target,
+		Include:   lib.include,
+		Defines:   slices.Concat(lib.manifest.Header.Defines, moreDefines),
+		Undefines: lib.manifest.Header.Undefines,
+		Empty:     lib.manifest.Header.Empty,
+		Cache:     lib.cache,
 	}
 }

@@ -103,8 +103,8 @@ func TestFunctions(t *testing.T) {
 		"libError":   "it is a thread-local variable",
 		"libInline":  "it is a static or inline function, which the library does not export",
 		"libMoney":   "the type _Decimal64 is not supported",
-		"libAccount": "it needs libMoney, which is left out",
-		"libBalance": "it needs libMoney, which is left out",
+		"libAccount": "it needs libMoney, which is left out: the type _Decimal64 is not supported",
+		"libBalance": "it needs libMoney, which is left out: the type _Decimal64 is not supported",
 	})
 }
 

@@ -26,6 +26,13 @@ func (p *picker) addLegacy(legacy *model.API) {
 		p.all.Funcs = append(p.all.Funcs, function)
 		p.pick(function)
 	}
+	// A name that the header renames must not come to mean a legacy export, even if its new one is excluded.
+	for _, rename := range p.all.Renames {
+		if target := p.all.Func(rename.To); target != nil && p.wants(rename) && legacy.Func(rename.Name) != nil {
+			p.picked[rename] = true
+			p.pick(target)
+		}
+	}
 }
 
 // mergeTypes appends the legacy types that have new names, and notes those that differ from a type of the same name.

@@ -64,6 +64,8 @@ func (r *macroReader) add(macro cfront.Macro) {
 	switch {
 	case macro.FunctionLike:
 		r.skip(decl, "it is a function-like macro")
+	case macro.Problem != "":
+		r.skip(decl, macro.Problem)
 	case len(tokens) == 0 || only == macro.Name:
 	case !model.IsIdentifier(macro.Name):
 		r.skip(decl, "its name is not one of ASCII letters, digits and underscores")
@@ -88,8 +90,6 @@ func dependsOnUse(token cfront.Token) bool {
 func (r *macroReader) addConstant(decl model.Decl, constant *model.Const, err *cfront.Error) {
 	enumerator, isEnumerator := r.enumerators[decl.Name]
 	switch {
-	case err != nil && err.Fault == cfront.OverLimit:
-		r.diags = append(r.diags, err.Diagnostic())
 	case err != nil && (err.Fault == cfront.Invalid || err.Fault == cfront.Truncated):
 		r.skip(decl, "it is not a constant expression: "+err.Message)
 	case err != nil:

@@ -34,7 +34,7 @@ func (lib *library) read(target model.Target) *reading {
 	if r.diags.Failed() {
 		return r
 	}
-	picker := newPicker(r.withMacros(scope, unit.Macros), r.rules)
+	picker := newPicker(r.withMacros(scope, scope.Macros(unit)), r.rules)
 	if defines := lib.manifest.Header.LegacyDefines; len(defines) > 0 {
 		if _, legacy := r.translate(lib.config(target, defines)); !r.diags.Failed() {
 			picker.addLegacy(legacy.API())
@@ -69,7 +69,7 @@ func (r *reading) translate(config cfront.Config) (*cfront.Unit, *cfront.Scope) 
 		return nil, nil
 	}
 	scope := cfront.NewScope(&model.API{Target: r.target})
-	scope.Cache, scope.Docs = r.cache, r.docs
+	scope.Cache, scope.Docs, scope.Exports = r.cache, r.docs, unit.Exports
 	errors := 0
 	for _, tokens := range cfront.Split(unit.Tokens) {
 		if err := scope.Declare(tokens); err != nil && r.isFatal(err) {

@@ -3,9 +3,11 @@
 package header_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/symgen/symgen/internal/tests/support/clib"
 	"github.com/symgen/symgen/model"
 )
 
@@ -67,6 +69,9 @@ func TestRealLibraries(t *testing.T) {
 		{library("expat.h", "/usr/include", ""), 60, "XML_Content", []int64{32, 32, 32}},
 	} {
 		t.Run(c.manifest.Header.Files[0], func(t *testing.T) {
+			if slices.Contains(c.manifest.Header.Include, rocm) {
+				clib.SDK(t, clib.ROCmHeaders) // It skips once Debian has moved on to another version.
+			}
 			var sizes []int64
 			for _, api := range parse(t, c.manifest).APIs {
 				sizes = append(sizes, api.Size(api.Typedef(c.typedef).Type))

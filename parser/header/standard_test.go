@@ -71,7 +71,7 @@ func TestLayoutThatVectorInstructionsChoose(t *testing.T) {
 
 func TestWideVectorIsListed(t *testing.T) {
 	api := parse(t, written(t, "#ifdef __SSE2__\n#include <immintrin.h>\nvoid scale(__m256 x);\n#endif\nvoid plain(void);")).APIs[0]
-	expect(t, "skipped", reasons(api), map[string]string{"scale": "it needs __m256, which is left out"})
+	expect(t, "skipped", reasons(api), map[string]string{"scale": "it needs __m256, which is left out: a vector of 32 bytes is not supported here"})
 }
 
 func TestStandardMacroOfUnknownValue(t *testing.T) {

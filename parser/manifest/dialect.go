@@ -11,6 +11,7 @@ import (
 
 var argRoles = []model.ArgRole{
 	model.ArgName, model.ArgResult, model.ArgSymbol, model.ArgVersion, model.ArgParams, model.ArgParamsRest, model.ArgIgnored,
+	model.ArgIgnoredRest,
 }
 
 // ParseDialect reads the description of a table's macro, such as "MY_FN(_, name, params) optional returns char *".
@@ -70,6 +71,8 @@ func checkDialect(d model.Dialect) error {
 		return errors.New(`"params" and "params..." exclude each other`)
 	case has(model.ArgParamsRest) && d.Args[len(d.Args)-1] != model.ArgParamsRest:
 		return errors.New(`"params..." must be the last argument`)
+	case has(model.ArgIgnoredRest) && d.Args[len(d.Args)-1] != model.ArgIgnoredRest:
+		return errors.New(`"_..." must be the last argument`)
 	case has(model.ArgResult) && d.Returns != "":
 		return errors.New(`"ret" and "returns" exclude each other`)
 	case (has(model.ArgResult) || d.Returns != "") && !has(model.ArgParams) && !has(model.ArgParamsRest):

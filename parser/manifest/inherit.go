@@ -24,6 +24,7 @@ func Inherit(m, base *model.Manifest) *model.Manifest {
 	fillList(&c.Header.Files, base.Header.Files)
 	fillList(&c.Header.Include, base.Header.Include)
 	fillList(&c.Header.Defines, base.Header.Defines)
+	fillList(&c.Header.Undefines, base.Header.Undefines)
 	fillList(&c.Header.Empty, base.Header.Empty)
 	fillList(&c.Header.LegacyDefines, base.Header.LegacyDefines)
 	fill(m, "header.since_file", &c.Header.SinceFile, base.Header.SinceFile)

@@ -104,6 +104,7 @@ func readHeader(v value, h *model.HeaderSettings) {
 		"files":          list(&h.Files, line),
 		"include":        list(&h.Include, line),
 		"defines":        list(&h.Defines, define),
+		"undefines":      list(&h.Undefines, identifier),
 		"empty":          list(&h.Empty, line),
 		"legacy_defines": list(&h.LegacyDefines, define),
 		"since_file":     text(&h.SinceFile, line),

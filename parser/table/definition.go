@@ -2,22 +2,16 @@ package table
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/symgen/symgen/model"
 	"github.com/symgen/symgen/parser/internal/cfront"
 )
 
-// place is where a word stands that may start a definition.
-type place struct {
-	unit *unit
-	pos  model.Pos
-}
-
 // definition is a typedef, or a struct, union or enum with a body. It is parsed only if an entry needs it.
 type definition struct {
-	place
+	pos model.Pos
+	// own says that it is written in one of the table's own files, and not inside another definition.
+	own bool
 	// order rises through the table.
 	order  int
 	tokens tokens
@@ -29,42 +23,6 @@ type typeName struct {
 	isTag bool
 }
 
-// markPlaces puts a marker before each word that may start a definition, from index start on.
-func (s *scanner) markPlaces(u *unit, line tokens, start int) tokens {
-	line = slices.Clone(line)
-	for i, t := range line {
-		if i >= start && (t.text == "typedef" || isTagWord(t.text)) {
-			line[i].text = markPlace + strconv.Itoa(len(s.places)) + " " + t.text
-			s.places = append(s.places, place{u, t.in(u.path)})
-		}
-	}
-	return line
-}
-
-// annotate removes those markers and the pragmas from the preprocessor's output, and notes on the tokens what they said.
-func (s *scanner) annotate(output tokens) tokens {
-	var packing cfront.Packing
-	var next *place
-	kept := output[:0]
-	for i := 0; i < len(output); i++ {
-		t := output[i]
-		number, isMarker := strings.CutPrefix(t.text, markPlace)
-		switch n, err := strconv.Atoi(number); {
-		case isMarker && err == nil && n < len(s.places):
-			next = &s.places[n]
-		case t.text == "__attribute__" && output.at(i+1) == "(" && output.at(i+2) != "(":
-			// With one bracket, it is what preparing made of a pragma.
-			end := output.closing(i + 1)
-			packing.Apply(strings.Trim(output[i+2:end].String(), `" `))
-			i = end
-		default:
-			t.place, t.pack, next = next, int8(packing.Value()), nil
-			kept = append(kept, t)
-		}
-	}
-	return kept
-}
-
 // tagAt reads what follows struct, union or enum at index i. body is the index of the brace, or 0 if there is none.
 func tagAt(ts tokens, i int) (tag string, body int) {
 	const longest = 100
@@ -72,11 +30,11 @@ func tagAt(ts tokens, i int) (tag string, body int) {
 	for i++; isAttribute(head.at(i)); {
 		i = head.closing(i+1) + 1
 	}
-	if i < len(head) && head[i].isWord() {
-		tag, i = head[i].text, i+1
+	if i < len(head) && head[i].IsWord() {
+		tag, i = head[i].Text, i+1
 	}
 	if head.at(i) == ":" {
-		for i++; i < len(head) && head[i].isWord(); {
+		for i++; i < len(head) && head[i].IsWord(); {
 			i++
 		}
 	}
@@ -86,12 +44,13 @@ func tagAt(ts tokens, i int) (tag string, body int) {
 	return tag, 0
 }
 
-// readDefinition records the definition that ts starts with, if it is one, and returns how many tokens it has read.
-func (c *collector) readDefinition(ts tokens) int {
-	isTypedef, end := ts[0].text == "typedef", 0
+// readDefinition records the definition that starts at an index of the code, if it is one.
+func (c *collector) readDefinition(start int) {
+	ts := c.code[start:]
+	isTypedef, end := ts[0].Text == "typedef", 0
 	if isTypedef {
-		for end = 1; end < len(ts) && ts[end].text != ";" && ts[end].text != "typedef"; end++ {
-			if ts[end].text == "{" {
+		for end = 1; end < len(ts) && ts[end].Text != ";" && ts[end].Text != "typedef"; end++ {
+			if ts[end].Text == "{" {
 				end = ts.closing(end)
 			}
 		}
@@ -102,37 +61,35 @@ func (c *collector) readDefinition(ts tokens) int {
 		}
 	}
 	if end = min(end, len(ts)); end == 0 {
-		return 0
+		return
 	}
-	def := &definition{place: *ts[0].place, order: len(c.code) - len(ts), tokens: ts[:end]}
+	def := &definition{ts[0].Pos, c.isOwn(ts[0].Pos.File) && start >= c.definedTo, start, ts[:end]}
+	c.definedTo = max(c.definedTo, start+end)
 	for _, name := range def.names() {
 		c.table.definitions[name] = def
 	}
-	return end
+	if decl := withoutBodies(ts[1:end]); isTypedef && len(decl) <= maxTypeLen {
+		for name, declarator := range declaratorsOf(decl) {
+			c.table.definitions[typeName{name: name}], c.table.typedefs[name] = def, declarator
+		}
+	}
 }
 
-// names returns all that a definition defines.
+// names returns the tags and the enumerators that a definition defines.
 func (d *definition) names() (names []typeName) {
 	ts := d.tokens
 	for i := 0; i < len(ts); i++ {
-		if !isTagWord(ts[i].text) {
+		if !isTagWord(ts[i].Text) {
 			continue
 		}
 		tag, body := tagAt(ts, i)
 		if tag != "" && body > 0 {
 			names = append(names, typeName{tag, true})
 		}
-		if ts[i].text == "enum" && body > 0 {
+		if ts[i].Text == "enum" && body > 0 {
 			i = ts.closing(body)
 			for _, enumerator := range ts[body+1 : i].split() {
 				names = append(names, typeName{name: enumerator.at(0)})
-			}
-		}
-	}
-	if ts[0].text == "typedef" {
-		if decl := withoutBodies(ts[1:]); len(decl) <= maxTypeLen {
-			for name := range declaratorsOf(decl) {
-				names = append(names, typeName{name: name})
 			}
 		}
 	}
@@ -142,10 +99,40 @@ func (d *definition) names() (names []typeName) {
 func withoutBodies(ts tokens) (decl tokens) {
 	for i := 0; i < len(ts); i++ {
 		t := ts[i]
-		if t.text == "{" {
-			t, i = token{text: "{}"}, ts.closing(i)
+		if t.Text == "{" {
+			t, i = cfront.Token{Text: "{}"}, ts.closing(i)
 		}
 		decl = append(decl, t)
 	}
 	return decl
+}
+
+// declaratorsOf maps each name that a typedef declares to its specifiers and declarator. decl has no bodies.
+func declaratorsOf(decl tokens) map[string]tokens {
+	byName, declarators := map[string]tokens{}, decl.split()
+	_, size := cutSpecifiers(declarators[0])
+	for i, declarator := range declarators {
+		if i > 0 {
+			declarator = append(slices.Clip(declarators[0][:size]), declarator...)
+		}
+		if name := declaredName(declarator[size:]); name != "" {
+			byName[name] = declarator
+		}
+	}
+	return byName
+}
+
+// declaredName returns the name in a declarator: its last word before any parameters or length.
+func declaredName(declarator tokens) (name string) {
+	for i := 0; i < len(declarator); i++ {
+		switch t := declarator[i]; {
+		case isAttribute(t.Text):
+			i = declarator.closing(i + 1)
+		case t.IsWord() && !isKeyword(t.Text):
+			name = t.Text
+		case t.Text == ")" || t.Text == "[" || t.Text == "(" && name != "" && declarator.at(i+1) != "*":
+			return name
+		}
+	}
+	return name
 }

@@ -28,13 +28,13 @@ func TestLimits(t *testing.T) {
 		"exponential typedef":     {"typedef int t0;\n" + numbered(40, "typedef void (*t%d)(t%d, t%[2]d);") + "Z_FN(zA, t40)", "limit"},
 		"long chain of typedefs":  {"typedef int t0;\n" + numbered(5000, "typedef t%[2]d t%[1]d;") + "Z_FN(zA, t5000)", "more than 100 others"},
 		"exponential struct":      {"struct s0 { int n; };\n" + numbered(40, "struct s%d { struct s%d a, b; };") + "Z_FN(zA, struct s40)", "limit"},
-		"nested brackets":         {"Z_FN(zA, int " + strings.Repeat("(", 100_000), "t.h:1:113: brackets are nested"},
-		"nested conditions":       {strings.Repeat("#if 1\n", 100_000), "t.h:101:1: the condition is nested"},
-		"long condition":          {"#if " + strings.Repeat("!", 100_000) + "1\n#endif", "more than 2000 tokens"},
+		"nested brackets":         {"Z_FN(zA, int " + strings.Repeat("(", 100_000), "brackets are nested deeper than the limit of 256"},
+		"nested conditions":       {strings.Repeat("#if 1\n", 100_000), "t.h:257:1: #if is nested"},
+		"long condition":          {"#if " + strings.Repeat("!", 100_000) + "1\n#endif", "limit of 10000 tokens"},
 		"many stars":              {"Z_FN(zA, int " + strings.Repeat("*", 100_000) + ")", "limit"},
-		"many tokens":             {strings.Repeat(";", 1<<20), "limit of 500000 tokens"},
+		"many tokens":             {strings.Repeat(";", 1<<21), "more tokens than the limit of 2000000"},
 		"many entries":            {numbered(maxEntries+1, "Z_NAME(z%d_%d)"), "limit of 10000 entries"},
-		"many lists and no entry": {numbered(20_000, "#define L%d(X) X(z%d)"), "no entries"},
+		"many lists and no entry": {numbered(5_000, "#define L%d(X) X(z%d)"), "no entries"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, _, diags := read(t, c.text, options(t)); !diags.Failed() || !strings.Contains(diags.String(), c.want) {
@@ -46,6 +46,7 @@ func TestLimits(t *testing.T) {
 
 func TestUnusedExponentialMacroDoesNoHarm(t *testing.T) {
 	expect(t, numbered(40, "#define A%d A%d A%[2]d")+"Z_NAME(zA)", "zA")
+	expect(t, numbered(40, "#define P%d(x) P%d(x##x)")+"#define USE P40(a)\nZ_NAME(zA)", "zA")
 }
 
 func FuzzTable(f *testing.F) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/symgen/symgen/model"
+	"github.com/symgen/symgen/parser/internal/cfront"
 )
 
 // list is a macro whose body is only calls: of its parameters, of dialects' macros, or of other lists.
@@ -33,11 +34,11 @@ type listSet struct {
 
 // parseList returns the macro that a #define makes, if its body is only calls and lone words.
 func parseList(line tokens) *list {
-	if verb(line) != "define" || len(line) < 4 {
+	if cfront.Directive(line) != "define" || len(line) < 4 {
 		return nil
 	}
-	l := &list{name: line[2].text, body: line[3:]}
-	if line[3].text == "(" && !line[3].spaced {
+	l := &list{name: line[2].Text, body: line[3:]}
+	if line[3].Text == "(" && line[3].Pos.Line == line[2].Pos.Line && line[3].Pos.Col == line[2].Pos.Col+len(l.name) {
 		end := line.closing(3)
 		if end == len(line) {
 			return nil
@@ -49,11 +50,11 @@ func parseList(line tokens) *list {
 	}
 	for i := 0; i < len(l.body); i++ {
 		switch t := l.body[i]; {
-		case t.isWord() && l.body.at(i+1) == "(":
+		case t.IsWord() && l.body.at(i+1) == "(":
 			l.calls, i = append(l.calls, i), l.body.closing(i+1)
-		case t.isWord():
+		case t.IsWord():
 			l.calls = append(l.calls, i)
-		case t.text != ";" && t.text != ",":
+		case t.Text != ";" && t.Text != ",":
 			return nil
 		}
 	}
@@ -70,12 +71,12 @@ func (l *list) args(at int) []tokens {
 
 // namesSymbol reports whether a call has a name of its own, as a list's entries have. A wrapper's comes from outside.
 func (l *list) namesSymbol(at int, d *model.Dialect) bool {
-	isOwn := func(t token) bool { return t.text != "__VA_ARGS__" && !slices.Contains(l.params, t.text) }
+	isOwn := func(t cfront.Token) bool { return t.Text != "__VA_ARGS__" && !slices.Contains(l.params, t.Text) }
 	for i, arg := range l.args(at) {
-		if d != nil && (i >= len(d.Args) || d.Args[i] != model.ArgName) {
+		if d != nil && roleAt(d, i) != model.ArgName {
 			continue
 		}
-		if len(arg) == 1 && (arg[0].isWord() || arg[0].text[0] == '"') && !isKeyword(arg[0].text) && isOwn(arg[0]) {
+		if len(arg) == 1 && (arg[0].IsWord() || arg[0].Text[0] == '"') && !isKeyword(arg[0].Text) && isOwn(arg[0]) {
 			return true
 		}
 	}
@@ -83,7 +84,7 @@ func (l *list) namesSymbol(at int, d *model.Dialect) bool {
 }
 
 // findLists records a file's lists, works out their dialects, and marks their entries.
-func (s *scanner) findLists(path string, lines []tokens) {
+func (s *scanner) findLists(lines []tokens) {
 	var candidates, found []*list
 	for _, line := range lines {
 		if l := parseList(line); l != nil && len(l.calls) > 0 && len(l.params) <= maxParams {
@@ -111,9 +112,9 @@ func (s *scanner) findLists(path string, lines []tokens) {
 	}
 	for _, l := range found {
 		for _, at := range l.calls {
-			if name := l.body[at].text; s.lists.byName[name] == nil && l.body.at(at+1) == "(" {
+			if name := l.body[at].Text; s.lists.byName[name] == nil && l.body.at(at+1) == "(" {
 				if d := s.dialectIn(l, name); d != nil || slices.Contains(l.params, name) {
-					s.markCall(path, l.body[at:], d, l)
+					s.markCall(l.body[at:], d, l)
 				}
 			}
 		}
@@ -122,7 +123,7 @@ func (s *scanner) findLists(path string, lines []tokens) {
 
 func (s *scanner) isList(l *list) bool {
 	return slices.ContainsFunc(l.calls, func(at int) bool {
-		name := l.body[at].text
+		name := l.body[at].Text
 		if parts := s.lists.byName[name]; parts != nil && name != l.name {
 			// It hands on its own parameter, or the parts need none. Else it only applies a list.
 			return parts[0].params == nil || slices.ContainsFunc(l.args(at), func(arg tokens) bool {
@@ -140,13 +141,13 @@ func (s *scanner) isList(l *list) bool {
 func (s *scanner) noteApplications(line tokens) {
 	const longest = 16
 	for i := range line {
-		if line.at(i+1) != "(" || !line[i].isWord() || verb(line) == "define" && i == 2 {
+		if line.at(i+1) != "(" || !line[i].IsWord() || cfront.Directive(line) == "define" && i == 2 {
 			continue
 		}
 		call := line[i+1 : min(len(line), i+1+longest)]
 		for index, arg := range call[1:call.closing(0)].split() {
-			if at := (slot{line[i].text, index}); len(arg) == 1 && s.lists.applied[at] == nil && s.dialects[arg[0].text] != nil {
-				s.lists.applied[at] = s.dialects[arg[0].text]
+			if at := (slot{line[i].Text, index}); len(arg) == 1 && s.lists.applied[at] == nil && s.dialects[arg[0].Text] != nil {
+				s.lists.applied[at] = s.dialects[arg[0].Text]
 			}
 		}
 	}
@@ -154,7 +155,7 @@ func (s *scanner) noteApplications(line tokens) {
 
 func (s *scanner) passOnDialects(l *list) {
 	for _, at := range l.calls {
-		if name := l.body[at].text; s.lists.byName[name] != nil {
+		if name := l.body[at].Text; s.lists.byName[name] != nil {
 			for index, arg := range l.args(at) {
 				if part := (slot{name, index}); s.lists.applied[part] == nil && slices.Contains(l.params, arg.String()) {
 					s.lists.applied[part] = s.dialectIn(l, arg.String())
@@ -184,7 +185,7 @@ func (s *scanner) applyLists() string {
 	done := map[string]bool{}
 	for _, l := range s.lists.all {
 		for _, at := range l.calls {
-			done[l.body[at].text] = true
+			done[l.body[at].Text] = true
 		}
 	}
 	var text strings.Builder
@@ -199,5 +200,5 @@ func (s *scanner) applyLists() string {
 		}
 		fmt.Fprintf(&text, "#ifdef %s\n;%[1]s%s\n#endif\n", l.name, args)
 	}
-	return text.String() + "\n"
+	return text.String()
 }

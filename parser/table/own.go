@@ -3,7 +3,6 @@ package table
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/symgen/symgen/model"
 	"github.com/symgen/symgen/parser/internal/cfront"
@@ -12,7 +11,7 @@ import (
 // addOwnTypes replaces the API with one that also has the table's own types, as far as the entries and the status need
 // them. The header's type wins over one of the same name.
 func (r *resolver) addOwnTypes(entries []entry) {
-	needed := r.neededDefinitions(entries)
+	needed := r.neededFor(r.usesOf(entries)...)
 	if len(needed) == 0 {
 		return
 	}
@@ -40,28 +39,28 @@ func (r *resolver) addOwnTypes(entries []entry) {
 // reportDefinition says nothing of a typedef with no body, since each entry that needs it does.
 func (r *resolver) reportDefinition(def *definition, fault *cfront.Error) {
 	ts := def.tokens
-	at := slices.IndexFunc(ts, func(t token) bool { return isTagWord(t.text) })
+	at := slices.IndexFunc(ts, func(t cfront.Token) bool { return isTagWord(t.Text) })
 	if at < 0 {
 		return
 	}
 	switch _, body := tagAt(ts, at); {
 	case body == 0:
-	case ts[at].text == "enum":
+	case ts[at].Text == "enum":
 		r.diags.Errorf(model.CodeInput, def.pos, "this enum cannot be read: %v%s", faultError(fault), r.table.blameIncludes())
 	default:
 		r.diags.Add(model.Warning, model.CodeUnbound, def.pos, "", "this %s cannot be read, so a pointer to it is an opaque handle: %v%s",
-			ts[at].text, faultError(fault), r.table.blameIncludes())
+			ts[at].Text, faultError(fault), r.table.blameIncludes())
 	}
 }
 
-// neededDefinitions returns, in the table's order, the own definitions that the entries name, and all that those need.
-// Other typedefs, such as a prelude's, are only seen through: they keep no name.
-func (r *resolver) neededDefinitions(entries []entry) []*definition {
-	type use struct {
-		tokens tokens
-		// inNeeded says that the tokens are of a needed definition.
-		inNeeded bool
-	}
+// use is text that may name definitions.
+type use struct {
+	tokens tokens
+	// inNeeded says that the tokens are of a needed definition.
+	inNeeded bool
+}
+
+func (r *resolver) usesOf(entries []entry) []use {
 	pending := []use{{tokens: r.status}}
 	for _, e := range entries {
 		pending = append(pending, use{tokens: e.result}, use{tokens: e.params})
@@ -69,6 +68,12 @@ func (r *resolver) neededDefinitions(entries []entry) []*definition {
 			pending = append(pending, use{tokens: r.table.typedefs[pointerPrefix+e.Name]})
 		}
 	}
+	return pending
+}
+
+// neededFor returns, in the table's order, the own definitions that the uses name, and all that those need. Other
+// typedefs, such as a prelude's, are only seen through: they keep no name.
+func (r *resolver) neededFor(pending ...use) []*definition {
 	needed, seen := map[*definition]bool{}, map[*definition]bool{}
 	for len(pending) > 0 {
 		next := pending[len(pending)-1]
@@ -76,7 +81,7 @@ func (r *resolver) neededDefinitions(entries []entry) []*definition {
 		for i := range next.tokens {
 			switch def := r.definitionAt(next.tokens, i); {
 			case def == nil || needed[def]:
-			case def.unit.own || next.inNeeded:
+			case def.own || next.inNeeded:
 				needed[def], pending = true, append(pending, use{def.tokens, true})
 			case !seen[def]:
 				seen[def], pending = true, append(pending, use{def.tokens, false})
@@ -88,10 +93,10 @@ func (r *resolver) neededDefinitions(entries []entry) []*definition {
 
 // definitionAt returns the definition of the name at index i, or nil if there is none or the header has one.
 func (r *resolver) definitionAt(ts tokens, i int) *definition {
-	name := ts[i].text
+	name := ts[i].Text
 	ordinary := r.table.definitions[typeName{name: name}]
 	switch {
-	case !ts[i].isWord():
+	case !ts[i].IsWord():
 		return nil
 	case isTagWord(ts.at(i - 1)):
 	case r.givenType(name) != "":
@@ -108,22 +113,14 @@ func (r *resolver) definitionAt(ts tokens, i int) *definition {
 
 func (r *resolver) hasTag(tag string) bool { return r.api.Record(tag) != nil || r.api.Enum(tag) != nil }
 
-// operators are the tokens of constant expressions that the lexer cuts in two.
-var operators = strings.Fields("<< >> <= >= == != && || ->")
-
 func (r *resolver) define(scope *cfront.Scope, def *definition) *cfront.Error {
 	var decl []cfront.Token
-	ts, depth := def.tokens, 0
+	ts := def.tokens
 	for i := 0; i < len(ts); i++ {
-		t := cfront.Token{Text: ts[i].text, Pos: def.pos, Pack: int64(ts[i].pack)}
-		if depth += nesting(t.Text); depth > maxNesting {
-			return &cfront.Error{Message: "its brackets are nested over the limit"}
-		}
+		t := cfront.Token{Text: ts[i].Text, Pos: def.pos, Pack: ts[i].Pack}
 		switch {
 		case isNoise(t.Text):
 			continue
-		case slices.Contains(operators, t.Text+ts.at(i+1)) && !ts[i+1].spaced:
-			t.Text, i = t.Text+ts[i+1].text, i+1
 		case t.Text == "bool":
 			t.Text = "_Bool"
 		case isTagWord(t.Text):

@@ -48,8 +48,8 @@ func (e *unknownTypeError) Error() string {
 // newResolver adds to api the table's own types that the entries and the status need.
 func newResolver(table *reading, api *model.API, status string, entries []entry) *resolver {
 	r := &resolver{table: table, api: api, typedefs: map[string]*resolved{}, nearest: map[string]string{}}
-	if r.status, _ = lex(status, maxTypeLen); len(r.status) == 0 {
-		r.status = tokens{{text: "int"}}
+	if r.status = tokensOf(status); len(r.status) == 0 {
+		r.status = tokens{{Text: "int"}}
 	}
 	r.addOwnTypes(entries)
 	r.scope = cfront.NewScope(r.api)

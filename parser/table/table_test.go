@@ -136,6 +136,9 @@ func TestEntries(t *testing.T) {
 		"Z_FULL(, long unsigned int, zA, (), )":                                                      "unsigned long zA(void)",
 
 		"Z_SINCE(zA, 2000) Z_SINCE(zA, Z_VERSION)":                                     "zA 2000\nzA 200",
+		"#define zA zA_v2\n#define MINE(n) Z_NAME(z##n)\nMINE(A)":                      "zA",
+		"#define MINE(n) Z_AS(n, #n \"_v2\")\nMINE(zA)":                                "zA 0 zA_v2",
+		"zA\n\n# Added later.\nzB // too\n":                                            "zA optional\nzB optional",
 		`Z_AS(zA, "zA_v2") Z_AS(zB, zB_v3)`:                                            "zA 0 zA_v2\nzB 0 zB_v3",
 		"#define zA zA_v2\n#define N unsigned\nZ_FN(zA, N)":                            "z_status zA(unsigned int)",
 		"#include <fcntl.h>\n#ifdef O_CLOEXEC\nZ_FN(zA, mode_t)\n#endif":               "z_status zA(unsigned int)",
@@ -150,6 +153,17 @@ func TestEntries(t *testing.T) {
 		"#define MINE(n, ...) Z_FN(z##n##Ex, __VA_ARGS__)\nMINE(A, int)\nMINE(, char)": "z_status zAEx(int)\nz_status zEx(char)",
 	} {
 		expect(t, text, want)
+	}
+}
+
+func TestRestIsIgnored(t *testing.T) {
+	expect(t, "MY(a, zA) MY(b, zB, lost_t, 1 + 2)", "zA\nzB", "MY(_, name, _...)")
+}
+
+func TestUndecidedConditionAroundAType(t *testing.T) {
+	got, _, diags := read(t, "#if 1 LOST\ntypedef long t;\n#else\ntypedef char t;\n#endif\nZ_FN(zA, t)", options(t))
+	if got != "z_status zA(t)" || !strings.HasPrefix(diags.String(), "t.h:1:1: warning: cannot tell whether this condition holds") {
+		t.Errorf("got %s\n%s", got, diags)
 	}
 }
 
@@ -169,35 +183,39 @@ func TestLists(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                         "empty-table t.h:1:1: the table has no entries",
-		"#if NO\nZ_FN(zA)\n#endif":                 "empty-table t.h:1:1: the table has no entries; a condition leaves out the one at t.h:2:1",
-		"#include \"part.h\"":                      `empty-table t.h:1:1: the table has no entries; the likely cause is an include that was not found ("part.h"`,
-		"Z_FN(zA, int\nZ_FN(zB)":                   "input t.h:1:1: the entry is cut short",
-		"Z_FN(zA)\n Z_FN(zB, int":                  "input t.h:2:2: the entry is cut short",
-		"Z_FN(zA)\nZ_FN zB, int)":                  `input t.h:2:1: Z_FN is not followed by "("`,
-		"Z_FN(zA)\nZ_FU":                           "input t.h:2:1: the table ends in the middle of an entry",
-		"Z_FN(zA)\n/* Z_FN(zB)":                    "input t.h:2:1: the comment is never closed",
-		"#if 1\nZ_FN(zA)":                          "input t.h:1:1: the #if has no #endif",
-		"#if 1 LOST\nZ_FN(zA)\n#endif":             "input t.h:1:1: cannot tell whether this condition holds",
-		"Z_FN(zA)\n#error too old":                 `input t.h:2:1: #error "too old"`,
-		"Z_FN(z A)":                                `input t.h:1:1: "z A" is not a symbol's name`,
-		`Z_NAME("a\n//go:embed")`:                  "input t.h:1:1: \"a\\\\n//go:embed\" is not a symbol's name",
-		"Z_NAME(zA, int)":                          "input t.h:1:1: the entry has 2 arguments, not 1; an entry is written Z_NAME(name)",
-		"Z_SINCE(zA, new)":                         `input t.h:1:1: the version "new" is not a number`,
-		"Z_FULL(a, int, zA, int, b)":               `input t.h:1:1: the parameters "int" are not in brackets`,
-		"Z_FN(zA, int int)":                        "input t.h:1:1: zA: int int is not a type",
-		"Z_FN(zA, int a, int a)":                   "input t.h:1:1: zA: two parameters are named a",
-		"Z_FN(zA, int,, int)":                      "input t.h:1:1: zA: a type is missing before ,",
-		"Z_FN(zA, z_cxt *)":                        "unknown-type t.h:1:1: zA: unknown type z_cxt (did you mean z_ctx?)",
-		"#include <y.h>\nZ_FN(zA, unused_t)":       "unknown-type t.h:2:1: zA: unknown type lost_t; the likely cause is an include",
-		"Z_FN(zA, enum lost)":                      "unknown-type t.h:1:1: zA: unknown type enum lost",
-		"\nenum e { A = LOST };\nZ_FN(zA, enum e)": "input t.h:2:1: this enum cannot be read: LOST is not a constant",
-		"typedef enum lost e; Z_FN(zA, e)":         "unknown-type t.h:1:1: unknown type enum lost",
-		"Z_FN(zA, struct other)":                   "unknown-type t.h:1:1: zA: struct other is passed by value",
-		"typedef a b; typedef b a; Z_FN(zA, a)":    "input t.h:1:27: zA: the typedef a refers to itself",
-		"Z_FN(zA, int)\nZ_FN(zA, long)":            "conflict t.h:2:1: zA is z_status zA(long) here, but z_status zA(int) at t.h:1:1",
-		"Z_FN(zA)\nZ_FM(zB, int)":                  "unknown-macro t.h:2:1: Z_FM looks like an entry",
-		"\x7fELF\x02\x01\x00":                      "input t.h:1:5: this is a binary file",
+		"":                         "empty-table t.h:1:1: the table has no entries",
+		"#if NO\nZ_FN(zA)\n#endif": "empty-table t.h:1:1: the table has no entries; a condition leaves out the one at t.h:2:1",
+		"#include \"part.h\"":      `empty-table t.h:1:1: the table has no entries; the likely cause is an include that was not found ("part.h"`,
+		"#if CONFIG\n#define A\n#endif\n#if HAS_Z\nMY(zA)\n#endif": "empty-table t.h:1:1: the table has no entries; if they are behind the condition at t.h:4:1, give -D HAS_Z",
+		"Z_FN(zA, int\nZ_FN(zB)":                                   "input t.h:1:1: the entry is cut short",
+		"Z_FN(zA)\n Z_FN(zB, int":                                  "input t.h:2:2: the entry is cut short",
+		"Z_FN(zA)\nZ_FN zB, int)":                                  `input t.h:2:1: Z_FN is not followed by "("`,
+		"Z_FN(zA)\nZ_FU":                                           "input t.h:2:1: the table ends in the middle of an entry",
+		"Z_FN(zA)\n/* Z_FN(zB)":                                    "input t.h:2:1: this comment is never closed",
+		"#if 1\nZ_FN(zA)":                                          "input t.h:1:1: this #if is never closed",
+		"#if 1 LOST\nZ_FN(zA)\n#endif":                             "input t.h:1:1: cannot tell whether this condition holds",
+		"Z_FN(zA)\n#if 1 +\nZ_FN(zB)\n#endif":                      "input t.h:2:1: cannot tell whether this condition holds",
+		"Z_FN(zA)\n#endif":                                         "input t.h:2:1: #endif has no #if",
+		"Z_FN(zA, int @)":                                          "input t.h:1:1: zA: ",
+		"Z_FN(zA)\n#error too old":                                 `input t.h:2:1: #error "too old"`,
+		"Z_FN(z A)":                                                `input t.h:1:1: "z A" is not a symbol's name`,
+		`Z_NAME("a\n//go:embed")`:                                  "input t.h:1:1: \"a\\\\n//go:embed\" is not a symbol's name",
+		"Z_NAME(zA, int)":                                          "input t.h:1:1: the entry has 2 arguments, not 1; an entry is written Z_NAME(name)",
+		"Z_SINCE(zA, new)":                                         `input t.h:1:1: the version "new" is not a number`,
+		"Z_FULL(a, int, zA, int, b)":                               `input t.h:1:1: the parameters "int" are not in brackets`,
+		"Z_FN(zA, int int)":                                        "input t.h:1:1: zA: int int is not a type",
+		"Z_FN(zA, int a, int a)":                                   "input t.h:1:1: zA: two parameters are named a",
+		"Z_FN(zA, int,, int)":                                      "input t.h:1:1: zA: a type is missing before ,",
+		"Z_FN(zA, z_cxt *)":                                        "unknown-type t.h:1:1: zA: unknown type z_cxt (did you mean z_ctx?)",
+		"#include <y.h>\nZ_FN(zA, unused_t)":                       "unknown-type t.h:2:1: zA: unknown type lost_t; the likely cause is an include",
+		"Z_FN(zA, enum lost)":                                      "unknown-type t.h:1:1: zA: unknown type enum lost",
+		"\nenum e { A = LOST };\nZ_FN(zA, enum e)":                 "input t.h:2:1: this enum cannot be read: LOST is not a constant",
+		"typedef enum lost e; Z_FN(zA, e)":                         "unknown-type t.h:1:1: unknown type enum lost",
+		"Z_FN(zA, struct other)":                                   "unknown-type t.h:1:1: zA: struct other is passed by value",
+		"typedef a b; typedef b a; Z_FN(zA, a)":                    "input t.h:1:27: zA: the typedef a refers to itself",
+		"Z_FN(zA, int)\nZ_FN(zA, long)":                            "conflict t.h:2:1: zA is z_status zA(long) here, but z_status zA(int) at t.h:1:1",
+		"Z_FN(zA)\nZ_FM(zB, int)":                                  "unknown-macro t.h:2:1: Z_FM looks like an entry",
+		"\x7fELF\x02\x01\x00":                                      "input t.h:1:5: this is a binary file",
 	} {
 		_, _, diags := read(t, text, options(t))
 		if len(diags) != 1 || !diags.Failed() || !strings.HasPrefix(fmt.Sprint(diags[0].Code, " ", diags[0]), want) {
@@ -284,9 +302,11 @@ func TestIncludes(t *testing.T) {
 
 func TestMissingIncludes(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n#include \"part.h\"":                            `t.h:2:1: warning: cannot find "part.h", so any entries in it are left out`,
-		"#define PART \"part.h\"\n#include PART":           `t.h:2:1: warning: cannot find "PART"`,
-		"#include <cfg.h>\n#if HAS_B\nZ_FN(zB)\n#endif":    `t.h:1:1: warning: cannot find "cfg.h", so HAS_B, which decides on entries at t.h:2:1,`,
+		"\n#include \"part.h\"":                            `t.h:2:10: warning: cannot find "part.h", so any entries in it are left out`,
+		"#define PART \"part.h\"\n#include PART":           `t.h:2:10: warning: cannot find "part.h"`,
+		"#include \"../../up.h\"":                          `t.h:1:10: warning: cannot find "../../up.h"`,
+		"#include \"/no/such.h\"":                          `t.h:1:10: warning: cannot find "/no/such.h"`,
+		"#include <cfg.h>\n#if HAS_B\nZ_FN(zB)\n#endif":    `t.h:1:10: warning: cannot find "cfg.h", so HAS_B, which decides on entries at t.h:2:1,`,
 		"#include <z.h>\n#if Z_VERSION\nZ_FN(zB)\n#endif":  "",
 		"#include <stdint.h>\n#if HAS_B\nZ_FN(zB)\n#endif": "",
 		"#if 0\n#include \"part.h\"\n#endif":               "",
@@ -300,7 +320,7 @@ func TestMissingIncludes(t *testing.T) {
 
 func TestCyclicInclude(t *testing.T) {
 	dir := writeFiles(t, map[string]string{"a.h": "Z_FN(zA)\n#include \"b.h\"", "b.h": "#include \"a.h\""})
-	if _, diags := ScanFile(filepath.Join(dir, "a.h"), options(t)); !strings.Contains(diags.String(), "b.h:1:1: cyclic include") {
+	if _, diags := ScanFile(filepath.Join(dir, "a.h"), options(t)); !strings.Contains(diags.String(), "a.h includes itself") {
 		t.Errorf("got %s", diags)
 	}
 }

@@ -26,8 +26,8 @@ var targetMacros = sync.OnceValue(func() map[string]bool {
 	return names
 })
 
-// standAside lets a target that an #error rules out go by the others, which have none.
-func (s *scanner) standAside() {
+// yieldIfRefused lets a target that an #error rules out go by the others, which have none.
+func (s *scanner) yieldIfRefused() {
 	if s.refusal != nil {
 		s.table.refused, s.table.entries, s.diags = true, nil, nil
 		s.diags.Add(model.Warning, model.CodeInput, s.refusal.Pos, "", "%s, so %s gets the other targets' entries", s.refusal.Message, s.target)

@@ -23,17 +23,17 @@ func (r *resolver) lookUp(ts tokens, owner string) (prepared []cfront.Token, err
 		}
 	}
 	for i, atStart := 0, true; i < len(ts); i++ {
-		word, end := ts[i].text, i+1
+		word, end := ts[i].Text, i+1
 		switch {
-		case atStart && ts[i].isWord():
+		case atStart && ts[i].IsWord():
 			s, size := cutSpecifiers(ts[i:])
 			words, faults := r.spellSpecifiers(s, ts[i:i+size], owner)
 			add(words...)
 			errs, end = append(errs, faults...), i+size
 		case word == "[" || isAttribute(word):
-			end = min(len(ts), 1+ts.closing(i+max(0, 1-nesting(word))))
+			end = min(len(ts), 1+ts.closing(i+max(0, 1-cfront.Nesting(word))))
 			for _, t := range ts[i:end] {
-				add(t.text)
+				add(t.Text)
 			}
 		case !isNoise(word):
 			add(word)
@@ -48,7 +48,7 @@ func (r *resolver) lookUp(ts tokens, owner string) (prepared []cfront.Token, err
 
 // startsDeclarator tells what follows the bracket in "int (*p)" and "int (f)(void)" from what follows it in "int f(T)".
 func startsDeclarator(ts tokens) bool {
-	for len(ts) > 0 && isNoise(ts[0].text) {
+	for len(ts) > 0 && isNoise(ts[0].Text) {
 		ts = ts[1:]
 	}
 	return ts.at(0) == "*" || ts.at(1) == ")" && ts.at(2) == "("
@@ -57,18 +57,18 @@ func startsDeclarator(ts tokens) bool {
 // spellSpecifiers returns specifiers in the words that the scope knows their type by.
 func (r *resolver) spellSpecifiers(s specifiers, ts tokens, owner string) (words []string, errs []error) {
 	for i := 0; i < len(ts); i++ {
-		if word := ts[i].text; isAttribute(word) {
+		if word := ts[i].Text; isAttribute(word) {
 			for end := min(ts.closing(i+1), len(ts)-1); i < end; i++ {
-				words = append(words, ts[i].text)
+				words = append(words, ts[i].Text)
 			}
-			words = append(words, ts[i].text)
-		} else if word == "const" || slices.Contains(basicWords, word) {
+			words = append(words, ts[i].Text)
+		} else if roleOf(word) == cfront.Qualifies || isBasicWord(word) {
 			words = append(words, word)
 		}
 	}
 	switch {
-	case s.tagWord == "enum" && r.api.Enum(s.name) == nil && (s.hasBody || r.table.enumTags[s.name]):
-		return append(words, "int"), nil
+	case s.tagWord == "enum" && r.api.Enum(s.name) == nil && (s.hasBody || r.table.definitions[typeName{s.name, true}] != nil):
+		return append(words, r.enumBase(s, owner)...), nil
 	case s.tagWord == "enum" && r.api.Enum(s.name) == nil && s.name != "":
 		return nil, []error{&unknownTypeError{name: "enum " + s.name}}
 	case s.tagWord != "" && s.name == "" && s.hasBody:
@@ -82,6 +82,24 @@ func (r *resolver) spellSpecifiers(s specifiers, ts tokens, owner string) (words
 	}
 	named, errs := r.named(s.name)
 	return append(words, named...), errs
+}
+
+// enumBase returns the integer type that stands in for an enumeration that is not bound by its name.
+func (r *resolver) enumBase(s specifiers, owner string) []string {
+	def := r.table.definitions[typeName{s.name, true}]
+	if s.name == "" {
+		def = r.table.definitions[typeName{name: owner}]
+	}
+	scope := cfront.NewScope(r.api)
+	for _, needed := range r.neededFor(use{def.tokens, true}) {
+		r.define(scope, needed) //nolint:errcheck // an enumeration that cannot be read most likely has the usual size
+	}
+	for _, enum := range scope.API().Enums {
+		if enum.Pos == def.pos && len(enum.Values) > 0 && r.api.Basic(enum.Base).Size != 4 {
+			return strings.Fields(enum.Base)
+		}
+	}
+	return []string{"int"}
 }
 
 // tagWord keeps a table's "struct X" from clashing with a header's "union X", which pointers do not tell apart.

@@ -33,7 +33,7 @@ const biggestAlign = 16
 func (r *reader) setAside(tokens []Token, at, depth int) int {
 	keyword, open := tokens[at], at
 	if keyword.Text != "[" {
-		for open++; keywords[textAt(tokens, open)] == ignored; {
+		for open++; keywords[textAt(tokens, open)] == Ignored; {
 			open++
 		}
 		if textAt(tokens, open) != "(" {

@@ -18,10 +18,17 @@ const (
 	missingFolder = "<missing>/"
 )
 
+// missingSearch is where any name is found at last. It is so deep that "../" does not lead out of missingFolder.
+var missingSearch = missingFolder + strings.Repeat("<>/", 32)
+
+func missingName(file string) string {
+	return strings.NewReplacer(missingFolder, "", "<>/", "", rootMark, "/").Replace(file)
+}
+
 // IsBuiltin reports whether a position's file is no file of the user's: a standard header that this package
 // supplies, or the macros that are defined before the sources.
 func IsBuiltin(file string) bool {
-	return strings.HasPrefix(file, builtinFolder) || file == predefinedName || file == commandLineName
+	return strings.HasPrefix(file, builtinFolder) || file == predefinedName || file == closingName || strings.HasPrefix(file, commandLineName)
 }
 
 // Cache keeps files and parsed declarations, for other passes and targets. The zero value is ready, and it is safe for
@@ -46,6 +53,8 @@ type file struct {
 	calls      calls
 	conditions []*definition
 	tokens     int
+	// computedInclude is where the first #include stands whose name a macro gives.
+	computedInclude model.Pos
 	// guard is the macro of the include guard, if there is one.
 	guard    string
 	comments []comment
@@ -64,28 +73,45 @@ func newFile(name string, text []byte, diags model.Diagnostics) *file {
 	return f
 }
 
+// newFile decodes, marks and scrubs the bytes of a file.
+func (c Config) newFile(name string, data []byte) *file {
+	text, diags := source.Decode(name, withLiteralsEscaped(data))
+	if c.Loose != nil && !diags.Failed() {
+		text = c.Loose.Mark(name, text)
+	}
+	return newFile(name, text, diags)
+}
+
+func (c Config) readFile(name string) *file {
+	data, diags := source.ReadBytes(name)
+	if diags.Failed() {
+		return newFile(name, nil, diags)
+	}
+	return c.newFile(name, data)
+}
+
 // open returns the file that cc asks for by that name, or nil if there is none.
-func (c *Cache) open(name string) *file {
+func (c Config) open(name string) *file {
 	name = plainName(name)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	f, ok := c.files[name]
+	c.Cache.mu.Lock()
+	defer c.Cache.mu.Unlock()
+	f, ok := c.Cache.files[name]
 	if !ok {
-		if c.files == nil {
-			c.files = map[string]*file{}
+		if c.Cache.files == nil {
+			c.Cache.files = map[string]*file{}
 		}
-		f = load(name)
-		c.files[name] = f
+		f = c.load(name)
+		c.Cache.files[name] = f
 	}
 	return f
 }
 
-func load(name string) *file {
+func (c Config) load(name string) *file {
 	if strings.HasPrefix(name, missingFolder) {
 		return newFile(name, nil, nil)
 	}
 	if strings.HasPrefix(name, builtinFolder) {
-		text, ok := ReadBuiltin(name)
+		text, ok := readBuiltin(name)
 		if !ok {
 			return nil
 		}
@@ -94,8 +120,7 @@ func load(name string) *file {
 	if info, err := os.Stat(name); err != nil || info.IsDir() {
 		return nil
 	}
-	text, diags := source.Read(name)
-	f := newFile(name, text, diags)
+	f := c.readFile(name)
 	if absolute, err := filepath.Abs(name); err == nil {
 		if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 			f.identity = resolved
@@ -107,7 +132,7 @@ func load(name string) *file {
 // plainName undoes what cc's joining of paths did to a name.
 func plainName(name string) string {
 	slashed := filepath.ToSlash(name)
-	if _, absolute, ok := strings.Cut(slashed, rootMark); ok {
+	if _, absolute, ok := strings.Cut(slashed, rootMark); ok && !strings.HasPrefix(slashed, missingFolder) {
 		if !isAbsolute(absolute) {
 			absolute = "/" + absolute
 		}

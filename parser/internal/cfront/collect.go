@@ -3,7 +3,6 @@ package cfront
 import (
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"modernc.org/cc/v4"
@@ -11,47 +10,8 @@ import (
 	"github.com/symgen/symgen/model"
 )
 
-const (
-	probesName = "<macros>"
-	// probeCall is a predefined macro that gives probeMark and then its argument, expanded in isolation.
-	probeCall = "__symgen_probe"
-	probeMark = "__symgen_macro"
-	// ccDeclarator is a declaration that cc wants in every unit.
-	ccDeclarator = "int __predefined_declarator;"
-)
-
-// probeReader is the last source of a unit: it uses each selected macro once. cc reads it when it gets there, by which
-// time the included files are known.
-type probeReader struct {
-	pass *pass
-	text *strings.Reader
-}
-
-func (r *probeReader) Read(buffer []byte) (int, error) {
-	if r.text == nil {
-		r.text = strings.NewReader(r.pass.chooseProbes())
-	}
-	return r.text.Read(buffer)
-}
-
-func (p *pass) chooseProbes() string {
-	if p.config.Expand == nil {
-		return ""
-	}
-	var text strings.Builder
-	chosen, selects := map[string]bool{}, p.config.Expand(p.unit.Files)
-	for _, include := range p.unit.Files {
-		f := p.entered[include.File]
-		for _, macro := range f.macros {
-			if macro.name != f.guard && (Token{Text: macro.name}).IsName() && !chosen[macro.name] && selects(macro.name, f.name) {
-				chosen[macro.name] = true
-				p.probes = append(p.probes, macro)
-				text.WriteString(probeCall + "(" + macro.name + ")\n")
-			}
-		}
-	}
-	return text.String()
-}
+// ccDeclarator is a declaration that cc wants in every unit.
+const ccDeclarator = "int __predefined_declarator;"
 
 // gauge measures a unit's text, which cc writes a token at a time.
 type gauge struct {
@@ -94,21 +54,22 @@ func (p *pass) collect(g gauge) error {
 	}
 	all := ast.TranslationUnit.ExternalDeclaration.Declaration.DeclarationSpecifiers.StorageClassSpecifier.Declspecs
 	tokens, expansions := p.convert(all[before : len(all)-after])
-	tokens = applyPragmas(tokens)
-	checkNesting(tokens)
-	p.unit.Tokens = tokens
-	for i, probe := range p.probes {
-		if macro := ast.Macros[probe.name]; macro != nil {
-			p.unit.Macros = append(p.unit.Macros, p.macro(macro, expansions[i]))
+	p.unit.Tokens, p.unit.Exports = applyPragmas(tokens)
+	checkNesting(p.unit.Tokens)
+	for _, d := range p.probes.selected {
+		if ast.Macros[d.name] != nil {
+			p.unit.macros = append(p.unit.macros, p.macro(ast.Macros[d.name], expansions[d.name]))
 		}
+	}
+	for _, d := range p.probes.parts {
+		p.unit.parts = append(p.unit.parts, Macro{Pos: d.pos, Expansion: placed(expansions[d.name], d.pos)})
 	}
 	return err
 }
 
-// convert returns the sources' tokens, and those of each probe.
-func (p *pass) convert(all []cc.Token) (tokens []Token, expansions [][]Token) {
-	tokens = make([]Token, 0, len(all))
-	expansions = make([][]Token, len(p.probes))
+// convert returns the sources' tokens, and those of each macro that was probed.
+func (p *pass) convert(all []cc.Token) (tokens []Token, expansions map[string][]Token) {
+	tokens, expansions = make([]Token, 0, len(all)), map[string][]Token{}
 	var ccName, name string
 	for i := range all {
 		pos, text := all[i].Position(), all[i].SrcStr()
@@ -117,9 +78,10 @@ func (p *pass) convert(all []cc.Token) (tokens []Token, expansions [][]Token) {
 		}
 		switch {
 		case name != probesName:
-			tokens = append(tokens, Token{Text: text, Pos: model.Pos{File: name, Line: pos.Line - 1, Col: pos.Column}})
+			tokens = append(tokens, Token{Text: text, Pos: model.Pos{File: name, Line: pos.Line, Col: pos.Column}})
 		case text != probeMark:
-			expansions[pos.Line-1] = append(expansions[pos.Line-1], Token{Text: text})
+			macro := p.probes.lines[pos.Line-1].name
+			expansions[macro] = append(expansions[macro], Token{Text: text})
 		}
 	}
 	return tokens, expansions
@@ -128,9 +90,9 @@ func (p *pass) convert(all []cc.Token) (tokens []Token, expansions [][]Token) {
 func (p *pass) macro(from *cc.Macro, expansion []Token) Macro {
 	at := from.Position()
 	pos := p.place(model.Pos{File: at.Filename, Line: at.Line, Col: at.Column})
-	macro := Macro{Name: from.Name.SrcStr(), Pos: pos, FunctionLike: from.IsFnLike, Expansion: applyPragmas(expansion)}
-	for i := range macro.Expansion {
-		macro.Expansion[i].Pos = pos
+	macro := Macro{Name: from.Name.SrcStr(), Pos: pos, FunctionLike: from.IsFnLike, Expansion: placed(expansion, pos)}
+	if p.probes.costs[macro.Name].size > maxProbe {
+		macro.Problem = tooLarge
 	}
 	for _, token := range from.ReplacementList() {
 		macro.Body = append(macro.Body, Token{Text: token.SrcStr(), Pos: pos})
@@ -138,80 +100,20 @@ func (p *pass) macro(from *cc.Macro, expansion []Token) Macro {
 	return macro
 }
 
+// placed returns an expansion without its pragmas, and with a position.
+func placed(expansion []Token, pos model.Pos) []Token {
+	expansion, _ = applyPragmas(slices.Clone(expansion))
+	for i := range expansion {
+		expansion[i].Pos = pos
+	}
+	return expansion
+}
+
 func checkNesting(tokens []Token) {
 	depth := 0
 	for _, token := range tokens {
-		if depth = max(0, depth+nesting(token.Text)); depth > MaxNesting {
+		if depth = max(0, depth+Nesting(token.Text)); depth > MaxNesting {
 			failNesting(token.Pos)
 		}
-	}
-}
-
-// applyPragmas removes the pragmas from tokens, and marks each token with the packing in force.
-func applyPragmas(tokens []Token) []Token {
-	var state Packing
-	kept := tokens[:0]
-	for i := 0; i < len(tokens); i++ {
-		if tokens[i].Text == pragmaMark && textAt(tokens, i+1) == "(" && textAt(tokens, i+3) == ")" {
-			state.Apply(strings.Trim(tokens[i+2].Text, `"`))
-			i += 3
-			continue
-		}
-		tokens[i].Pack = state.Value()
-		kept = append(kept, tokens[i])
-	}
-	return kept
-}
-
-// Packing is the state of #pragma pack.
-type Packing struct {
-	value int64
-	saved []savedPacking
-}
-
-type savedPacking struct {
-	label string
-	value int64
-}
-
-// Value returns the packing in force, or 0.
-func (p *Packing) Value() int64 { return p.value }
-
-// Apply takes the text of any pragma.
-func (p *Packing) Apply(pragma string) {
-	words := strings.FieldsFunc(pragma, func(r rune) bool { return strings.ContainsRune("(), \t", r) })
-	if len(words) == 0 || words[0] != "pack" {
-		return
-	}
-	var action, label string
-	value := p.value
-	for i, word := range words[1:] {
-		switch n, err := strconv.ParseInt(word, 0, 64); {
-		case err == nil && (n > 16 || n&(n-1) != 0):
-			return
-		case err == nil:
-			value = n
-		case i == 0:
-			action = word
-		default:
-			label = word
-		}
-	}
-	switch {
-	case len(words) == 1:
-		p.value = 0
-	case action == "":
-		p.value = value
-	case action == "push":
-		p.saved, p.value = append(p.saved, savedPacking{label, p.value}), value
-	case action == "pop" && len(p.saved) > 0:
-		top := len(p.saved) - 1
-		for i := top; label != "" && i >= max(0, top-MaxNesting); i-- {
-			if p.saved[i].label == label {
-				top = i
-				break
-			}
-		}
-		p.saved, p.value = p.saved[:top], p.saved[top].value
 	}
 }

@@ -1,6 +1,7 @@
 package cfront
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -18,7 +19,7 @@ func bodyStart(tokens []Token) int {
 	}
 	depth := 0
 	for i := len(tokens) - 1; i > 0; i-- {
-		if depth += nesting(tokens[i].Text); depth == 0 {
+		if depth += Nesting(tokens[i].Text); depth == 0 {
 			if tokens[i-1].Text == ")" {
 				return i
 			}
@@ -34,6 +35,34 @@ func withoutBody(tokens []Token) []Token {
 		return slices.Concat(tokens[:start], synthetic(tokens[start].Pos, ";"))
 	}
 	return tokens
+}
+
+// withoutElements empties the initializers of arrays. No array's value is bound, and a syntax tree takes a kilobyte for
+// each element.
+func withoutElements(tokens []Token) []Token {
+	var kept []Token
+	from := 0
+	for i := 0; i < len(tokens); i++ {
+		if tokens[i].Text != "{" {
+			continue
+		}
+		end := Closing(tokens, i)
+		if end < 0 {
+			break
+		}
+		switch {
+		case textAt(tokens, i-1) != "=":
+		case textAt(tokens, i-2) == "]":
+			kept, from = append(kept, tokens[from:i+1]...), end
+		case end-i > MaxInitializer:
+			fail(Unsupported, tokens[i].Pos, "its initializer is longer than the limit of %d tokens", MaxInitializer)
+		}
+		i = end
+	}
+	if from == 0 {
+		return tokens
+	}
+	return append(kept, tokens[from:]...)
 }
 
 func (r *reader) declaration(hasBody bool) {
@@ -132,10 +161,13 @@ func (s *Scope) sameType(a, b *model.Type) bool {
 func (r *reader) addFunction(decl model.Decl, t *model.Type, spec specifiers, said traits, hasBody bool) {
 	switch {
 	case spec.has("static") || spec.has("inline") && (hasBody || !spec.has("extern")):
+		// An inline body is only a copy of what a plain declaration says that the library has.
 		if r.symbols[decl.Name] == nil {
+			r.defined[decl.Name] = r.defined[decl.Name] || spec.has("static")
 			r.skip(decl, "it is a static or inline function, which the library does not export")
 		}
-	case hasBody && r.symbols[decl.Name] == nil:
+	case hasBody:
+		r.defined[decl.Name] = true
 		r.skip(decl, "it is defined in the header, not in the library")
 	default:
 		r.addSymbol(decl, r.resolve(t), said.label)
@@ -143,6 +175,7 @@ func (r *reader) addFunction(decl model.Decl, t *model.Type, spec specifiers, sa
 }
 
 func (r *reader) addVariable(decl model.Decl, t *model.Type, spec specifiers, said traits, init *cc.Initializer) {
+	r.defined[decl.Name] = r.defined[decl.Name] || init != nil || spec.has("static")
 	switch resolved := r.resolve(t); {
 	case init != nil && (resolved.Const || resolved.Elem != nil && resolved.Elem.Const):
 		constant := r.initialized(t, init)
@@ -167,6 +200,9 @@ func (r *reader) addVariable(decl model.Decl, t *model.Type, spec specifiers, sa
 func (r *reader) addSymbol(decl model.Decl, t *model.Type, label string) {
 	r.checkDepth(t, decl.Pos)
 	sym := r.symbols[decl.Name]
+	if sym == nil {
+		label = cmp.Or(label, r.Exports[decl.Name])
+	}
 	if sym == nil && label != "" && !model.IsIdentifier(label) {
 		r.skip(decl, "its asm label is no C identifier")
 		return

@@ -10,9 +10,10 @@
 //	}
 //	api := scope.API()
 //
-// modernc.org/cc/v4 preprocesses and parses. Types, layouts and values are worked out here, from its syntax tree: its
-// own checker drops const, gives packed enumerations the wrong size, passes a typedef's alignment on to pointers to
-// it, and refuses a whole unit for one declaration.
+// Tables and headers both come through here. A table is read loosely ([Loose]), since only its entries matter.
+//
+// modernc.org/cc/v4 preprocesses and parses. Types, layouts and values are worked out here, from its syntax tree, because
+// its own checker fails a whole file for one declaration, and real headers nearly always have one that it cannot take.
 //
 // No function panics on its input, and each stops at the limits that this package declares.
 package cfront

@@ -36,6 +36,14 @@ type Error struct {
 // Error returns "file:line:col: message".
 func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Pos, e.Message) }
 
+// cause returns the message without the declarations through which the fault has come.
+func (e *Error) cause() string {
+	if _, first, inherited := strings.Cut(e.Message, ", which is left out: "); inherited {
+		return first
+	}
+	return e.Message
+}
+
 // Diagnostic returns the error as a diagnostic.
 func (e *Error) Diagnostic() model.Diagnostic {
 	code := model.CodeInput

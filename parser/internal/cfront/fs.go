@@ -20,7 +20,20 @@ func (p *pass) lookUp(name string) *file {
 	if f := p.given[plainName(name)]; f != nil {
 		return f
 	}
-	return p.config.Cache.open(name)
+	return p.config.open(name)
+}
+
+// lateReader makes its text only when cc has come to it.
+type lateReader struct {
+	make func() string
+	text *strings.Reader
+}
+
+func (r *lateReader) Read(buffer []byte) (int, error) {
+	if r.text == nil {
+		r.text = strings.NewReader(r.make())
+	}
+	return r.text.Read(buffer)
 }
 
 // openFile is a file as an fs.File, and as its own fs.FileInfo.

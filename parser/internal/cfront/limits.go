@@ -18,6 +18,10 @@ const (
 	MaxExpansion = 5_000_000
 	// MaxCopies limits how many copies nested macros make of one argument.
 	MaxCopies = 50_000
+	// MaxJoined limits the tokens that long chains of macros with no parentheses add to the macros of a unit.
+	MaxJoined = 300_000
+	// MaxInitializer limits the tokens of a constant's initializer that are read.
+	MaxInitializer = 100_000
 	// MaxTypeSize limits the size of a type in bytes.
 	MaxTypeSize = 1 << 32
 	// maxErrors is how many errors of one preprocessing are reported.

@@ -1,6 +1,7 @@
 package cfront
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -29,10 +30,11 @@ type pass struct {
 	tokens     int
 	// near is the best known place for a fault that comes with none.
 	near model.Pos
-	// probes lists the macros that the last source expands, one on each line.
-	probes []*definition
-	// fanout is nil in a pass over text that has been checked.
-	fanout *fanout
+	// limits is nil in a pass over text that has been checked.
+	limits *macroLimits
+	// closing and probes are the last two sources. The first pass makes each when it gets there.
+	closing *file
+	probes  *probes
 }
 
 func newPass(config Config, roots []*file) *pass {
@@ -47,7 +49,7 @@ func newPass(config Config, roots []*file) *pass {
 
 func (p *pass) ccConfig() *cc.Config {
 	goos, goarch, _ := strings.Cut(string(p.config.Target), "/")
-	folders := slices.Concat([]string{StandardFolder(p.config.Target)}, p.config.Include, []string{missingFolder})
+	folders := slices.Concat([]string{standardFolder(p.config.Target)}, p.config.Include, []string{missingSearch})
 	abi, err := cc.NewABI(goos, goarch)
 	if err != nil {
 		fail(Unsupported, model.Pos{}, "the target %s is not supported", p.config.Target)
@@ -69,10 +71,24 @@ func (p *pass) sources() []cc.Source {
 	for _, f := range p.roots {
 		sources = append(sources, cc.Source{Name: f.name, Value: f.code})
 	}
-	return append(sources, cc.Source{Name: probesName, Value: &probeReader{pass: p}})
+	closing := func() string {
+		if p.closing == nil {
+			p.closing = newFile(closingName, []byte(p.config.Loose.closing()), nil)
+		}
+		p.given[closingName] = p.closing
+		return string(p.closing.code)
+	}
+	probing := func() string {
+		if p.probes == nil {
+			p.probes = p.planProbes()
+		}
+		return p.probes.text.String()
+	}
+	return append(sources, cc.Source{Name: closingName, Value: &lateReader{make: closing}}, cc.Source{Name: probesName, Value: &lateReader{make: probing}})
 }
 
-// run calls cc, and turns its errors and panics into diagnostics.
+// run calls cc, and turns its errors and panics into diagnostics. In loose reading, the errors that cc goes on after are
+// the unit's faults instead.
 func (p *pass) run(call func() error) (diags model.Diagnostics) {
 	var err error
 	if failure := catch(&p.near, func() { err = call() }); failure != nil {
@@ -82,13 +98,14 @@ func (p *pass) run(call func() error) (diags model.Diagnostics) {
 		return nil
 	}
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		pos, message := splitMessage(line)
-		if strings.HasPrefix(message, "macro expansion limit") {
+		switch pos, message := splitMessage(line); {
+		case strings.HasPrefix(message, "macro expansion limit"):
 			diags.Errorf(model.CodeInput, p.place(pos), "macros expand beyond the limit of %d steps", MaxExpansion)
-			break
-		}
-		// A macro that cannot be expanded by itself is only one that has no value.
-		if pos.File != probesName && len(diags) < maxErrors {
+			return diags
+		case pos.File == probesName: // A macro that cannot be expanded by itself is only one that has no value.
+		case p.config.Loose != nil && !strings.HasPrefix(message, "unterminated argument list"):
+			p.unit.Faults = append(p.unit.Faults, Error{Pos: p.place(pos), Message: reword(message)})
+		case len(diags) < maxErrors:
 			diags.Errorf(model.CodeInput, p.place(pos), "%s", reword(message))
 		}
 	}
@@ -97,7 +114,7 @@ func (p *pass) run(call func() error) (diags model.Diagnostics) {
 
 // reword replaces the messages in which cc speaks of itself.
 func reword(message string) string {
-	if strings.Contains(message, "internal error") || strings.Contains(message, "strconv.") {
+	if strings.Contains(message, "internal error") || strings.Contains(message, "assertions") || strings.Contains(message, "strconv.") {
 		return "this directive's expression cannot be read"
 	}
 	return printable(message)
@@ -106,12 +123,12 @@ func reword(message string) string {
 // place turns a position of cc's into one in the file as it was written.
 func (p *pass) place(pos model.Pos) model.Pos {
 	switch {
-	case pos.File == probesName && pos.Line >= 1 && pos.Line <= len(p.probes):
-		return p.probes[pos.Line-1].pos
+	case pos.File == probesName && pos.Line >= 1 && pos.Line <= len(p.probes.lines):
+		return p.probes.lines[pos.Line-1].pos
 	case pos.File == probesName || pos.File == "":
 		return p.near
 	}
-	return model.Pos{File: plainName(pos.File), Line: pos.Line - 1, Col: pos.Col}
+	return model.Pos{File: plainName(pos.File), Line: pos.Line, Col: pos.Col}
 }
 
 func (p *pass) pragma(tokens []cc.Token) error {
@@ -164,8 +181,13 @@ func (p *pass) enter(f *file) error {
 	case len(p.stack) >= MaxIncludeDepth:
 		fail(OverLimit, include.Pos, "#include is nested deeper than the limit of %d", MaxIncludeDepth)
 	}
-	p.near = model.Pos{File: f.name}
-	if p.textSize += len(f.code); p.textSize > MaxText {
+	if f != p.closing {
+		p.near = model.Pos{File: f.name}
+	}
+	if f.guard == "" || p.entered[f.name] == nil {
+		p.textSize += len(f.code)
+	}
+	if p.textSize > MaxText {
 		fail(OverLimit, p.near, "the included text is larger than the limit of %d MiB", MaxText>>20)
 	}
 	if p.entered[f.name] == nil {
@@ -174,8 +196,8 @@ func (p *pass) enter(f *file) error {
 		}
 		p.entered[f.name], p.cameBy[f] = f, include
 		p.unit.Files = append(p.unit.Files, include)
-		if p.fanout != nil {
-			p.fanout.admit(f)
+		if p.limits != nil {
+			p.limits.admit(f)
 		}
 	}
 	if isPlatformPart(include) {
@@ -211,7 +233,7 @@ func (p *pass) includeOf(f *file) Include {
 		}
 	}
 	// A macro gave the name.
-	return Include{File: f.name, Name: strings.TrimPrefix(f.name, missingFolder), Pos: model.Pos{File: parent.name}}
+	return Include{File: f.name, Name: missingName(f.name), Pos: cmp.Or(parent.computedInclude, model.Pos{File: parent.name})}
 }
 
 // MatchesEnd reports whether one of the patterns of path.Match matches the end of a path.

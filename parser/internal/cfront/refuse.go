@@ -33,7 +33,7 @@ func (s *Scope) refuse(tokens []Token, err *Error) {
 
 func withoutAnnotations(tokens []Token) (kept []Token) {
 	for i := 0; i < len(tokens); i++ {
-		if keywords[tokens[i].Text] != annotates || textAt(tokens, i+1) != "(" {
+		if keywords[tokens[i].Text] != Annotates || textAt(tokens, i+1) != "(" {
 			kept = append(kept, tokens[i])
 		} else if i = Closing(tokens, i+1); i < 0 {
 			break
@@ -45,7 +45,7 @@ func withoutAnnotations(tokens []Token) (kept []Token) {
 // failIfRefused fails at pos if the type's declaration failed.
 func (s *Scope) failIfRefused(name typeName, pos model.Pos) {
 	if s.refused[name] != nil {
-		fail(Unsupported, pos, "it needs %s, which is left out", name.name)
+		fail(Unsupported, pos, "it needs %s, which is left out: %s", name.name, s.refused[name].cause())
 	}
 }
 
@@ -85,7 +85,7 @@ func (s *Scope) guessNames(tokens []Token) (names []guess) {
 		case text == "=" || text == ")":
 			settled = true
 		case text == "(" && textAt(tokens, i+1) == "*" && !settled:
-		case nesting(text) > 0:
+		case Nesting(text) > 0:
 			tag, settled = "", settled || text != "{" && candidate != nil && !s.IsType(candidate.Text)
 			if i = Closing(tokens, i); i < 0 {
 				i = len(tokens)

@@ -13,6 +13,8 @@ type Scope struct {
 	Cache *Cache
 	// Docs makes declarations carry their comments.
 	Docs bool
+	// Exports is the unit's.
+	Exports map[string]string
 
 	api       model.API
 	typedefs  map[string]*model.Typedef
@@ -21,6 +23,8 @@ type Scope struct {
 	constants map[string]*value
 	symbols   map[string]*symbol
 	order     []*symbol
+	// defined holds the functions and variables that the header itself defines, and so no library exports.
+	defined map[string]bool
 	// refused holds the reason for each typedef and enumeration whose declaration failed, and for each record that is
 	// opaque only because its definition failed.
 	refused map[typeName]*Error
@@ -51,6 +55,7 @@ func NewScope(api *model.API) *Scope {
 		enums:     map[string]*model.Enum{},
 		constants: map[string]*value{},
 		symbols:   map[string]*symbol{},
+		defined:   map[string]bool{},
 		refused:   map[typeName]*Error{},
 		depths:    map[typeName]int{},
 	}
@@ -73,7 +78,9 @@ func (s *Scope) Declare(tokens []Token) *Error {
 	if len(tokens) == 0 {
 		return nil
 	}
-	err := catch(&tokens[0].Pos, func() { s.newReader(withoutBody(tokens)).declaration(hasBody(tokens)) })
+	err := catch(&tokens[0].Pos, func() {
+		s.newReader(withoutElements(withoutBody(tokens))).declaration(hasBody(tokens))
+	})
 	if err != nil {
 		s.refuse(tokens, err)
 	}
@@ -105,7 +112,7 @@ func (s *Scope) IsType(name string) bool {
 // StartsDeclaration reports whether a token is a type, a qualifier or an attribute, and so starts no expression.
 func (s *Scope) StartsDeclaration(token Token) bool {
 	role := keywords[token.Text]
-	return role != 0 && role != operates && token.Text != "__extension__" || s.IsType(token.Text)
+	return role != 0 && role != Operates && token.Text != "__extension__" || s.IsType(token.Text)
 }
 
 // Typedef returns the typedef of that name, or nil.
@@ -119,6 +126,9 @@ func (s *Scope) API() *model.API {
 	api.Enums = slices.DeleteFunc(slices.Clone(api.Enums), func(e *model.Enum) bool { return s.enums[e.Name] != e })
 	exported := map[string]bool{}
 	for _, sym := range s.order {
+		if s.defined[sym.decl.Name] {
+			continue
+		}
 		decl := sym.decl
 		if sym.export != decl.Name && sym.typ.Kind == model.KindFunc {
 			api.Renames = append(api.Renames, &model.Rename{Decl: decl, To: sym.export})
@@ -150,7 +160,7 @@ func isStandardTypedef(name string) bool {
 
 func (s *Scope) startsType(token Token) bool {
 	role := keywords[token.Text]
-	return role == namesType || role == qualifies || s.IsType(token.Text)
+	return role == NamesType || role == Qualifies || s.IsType(token.Text)
 }
 
 // resolve follows typedefs until t is of another kind.

@@ -2,18 +2,19 @@ package cfront
 
 import (
 	"bytes"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/symgen/symgen/model"
 )
 
-// What scrubbing writes into a file. The first line tells the run which file cc has entered; it is not counted in
+// What scrubbing writes into a file. The first lines tell the run which file cc has entered, and are not counted in
 // positions.
 const (
-	enterLine = "#pragma enter\n"
+	enterLine = "#pragma enter\n#line 1\n"
 	leaveLine = "\n\n#pragma leave\n"
-	// pragmaMark replaces _Pragma and #pragma pack, which thus keep their place among the tokens.
+	// pragmaMark replaces _Pragma and the pragmas that reach the model, which thus keep their place among the tokens.
 	pragmaMark = "_PRAGMA"
 	// rootMark goes before an absolute path, since cc joins every included name to a folder.
 	rootMark = "<root>/"
@@ -41,14 +42,19 @@ type scrubber struct {
 	lineOut int
 
 	lastWord string
+	elements elements
 	// conditions holds where each open #if stands.
 	conditions []model.Pos
 	// codeLines counts the lines that hold more than comments.
 	codeLines int
+	// onLine, if set, is given each logical line, and nothing is noted of it.
+	onLine func([]lexeme)
 }
 
-func scrub(f *file, text []byte) {
-	s := scrubber{file: f, text: string(text), line: 1}
+func scrub(f *file, text []byte) { (&scrubber{file: f, text: string(text), line: 1}).run() }
+
+func (s *scrubber) run() {
+	f := s.file
 	s.out.WriteString(enterLine)
 	s.lineOut = s.out.Len()
 	for s.at < len(s.text) {
@@ -98,8 +104,14 @@ func (s *scrubber) step() {
 		s.lineOut = s.out.Len()
 	case c <= ' ':
 		s.at++
-	case strings.HasPrefix(rest, "\\\n"):
-		s.advance(2)
+	case c == '\\' && continuation(rest) > 0:
+		s.replace(continuation(rest), "\\\n")
+	case oddSpace(rest) > 0:
+		s.replace(oddSpace(rest), strings.Repeat(" ", oddSpace(rest)))
+	case strings.HasPrefix(rest, ",##"):
+		// cc knows gcc's rule for this paste only with a space in it.
+		s.words = append(s.words, s.here(1))
+		s.replace(1, ", ")
 	case strings.HasPrefix(rest, "/*"):
 		s.blockComment(rest)
 	case strings.HasPrefix(rest, "//"):
@@ -110,10 +122,21 @@ func (s *scrubber) step() {
 		s.literal(rest)
 	case isWordByte(c):
 		s.word(rest)
+	case s.dropsElement(1):
 	default:
 		s.words = append(s.words, s.here(1))
 		s.at++
 	}
+}
+
+// dropsElement blanks the next n bytes if they are a token that a long initializer can do without.
+func (s *scrubber) dropsElement(n int) bool {
+	inDirective := len(s.words) > 0 && s.words[0].text == "#"
+	if inDirective || !s.elements.drops(s.text[s.at:s.at+n]) {
+		return false
+	}
+	s.replace(n, strings.Repeat(" ", n))
+	return true
 }
 
 // directive returns the name of the directive that the line holds, if it holds one.
@@ -125,12 +148,14 @@ func (s *scrubber) directive() string {
 }
 
 func (s *scrubber) word(rest string) {
-	n := 1
-	for n < len(rest) && isWordByte(rest[n]) {
-		n++
+	n := wordLength(rest)
+	if s.dropsElement(n) {
+		return
 	}
 	s.words = append(s.words, s.here(n))
 	switch word, isDirective := rest[:n], len(s.words) == 2 && s.directive() != ""; {
+	case isDigit(word[0]) && strings.Contains(word, "'"):
+		s.replace(n, fmt.Sprintf("%-*s", n, strings.ReplaceAll(word, "'", "")))
 	case word == "_Pragma":
 		s.replace(n, pragmaMark)
 	case isDirective && word == "elifdef":
@@ -170,12 +195,13 @@ func (s *scrubber) headerName(rest string) {
 		s.replace(1, "`")
 		return
 	}
+	name = strings.ReplaceAll(name, `\`, "/")
 	s.file.includes = append(s.file.includes, Include{Name: name, Angled: closer == ">", Pos: s.pos(s.here(0))})
 	if isAbsolute(name) {
 		s.replace(len(name)+2, `"`+rootMark+name+`"`)
-		return
+	} else {
+		s.replace(len(name)+2, rest[:1]+name+closer)
 	}
-	s.at += len(name) + 2
 }
 
 func (s *scrubber) blockComment(rest string) {
@@ -196,8 +222,8 @@ func (s *scrubber) blockComment(rest string) {
 
 func (s *scrubber) lineComment(rest string) {
 	n := 2
-	for n < len(rest) && (rest[n] != '\n' || rest[n-1] == '\\') {
-		n++
+	for n < len(rest) && rest[n] != '\n' {
+		n += max(1, continuation(rest[n:]))
 	}
 	s.noteComment(rest[:n])
 	s.replace(n, "/*"+strings.Repeat("\n", strings.Count(rest[:n], "\n"))+"*/")
@@ -215,6 +241,8 @@ func (s *scrubber) endLine() {
 	}
 	s.watchGuard()
 	switch directive := s.directive(); {
+	case s.onLine != nil:
+		s.onLine(s.words)
 	case directive == "":
 		s.noteCalls()
 	case directive == "define" && len(s.words) > 2:
@@ -235,6 +263,13 @@ func (s *scrubber) endLine() {
 			fail(OverLimit, s.pos(s.words[MaxChain]), "this directive is longer than the limit of %d tokens", MaxChain)
 		}
 		s.file.conditions = append(s.file.conditions, newDefinition(append([]lexeme{{col: -1}}, s.words[2:]...), s.pos(s.words[0])))
+	}
+	switch directive := s.directive(); {
+	case directive == "if" || strings.HasPrefix(directive, "elif"):
+		// cc gives no position to a fault at a condition's end, but allows this token there.
+		s.out.WriteString(" #")
+	case strings.HasPrefix(directive, "include") && len(s.words) > 2 && isWordByte(s.words[2].text[0]) && s.file.computedInclude.Line == 0:
+		s.file.computedInclude = s.pos(s.words[2])
 	}
 	s.file.tokens += len(s.words)
 	s.words = s.words[:0]
@@ -261,7 +296,9 @@ func (s *scrubber) watchGuard() {
 
 func (s *scrubber) noteCalls() {
 	for _, word := range s.words {
-		s.file.calls.add(s.lastWord, word)
+		if s.file.calls.add(s.lastWord, word); s.file.calls.tooDeep {
+			failNesting(s.pos(word))
+		}
 		s.lastWord = word.text
 	}
 }
@@ -275,14 +312,16 @@ func failNesting(pos model.Pos) {
 }
 
 func (s *scrubber) pragma() {
-	var text strings.Builder
+	var words []string
 	for _, word := range s.words[2:] {
-		text.WriteString(word.text)
+		words = append(words, word.text)
 	}
-	switch name, _, _ := strings.Cut(text.String(), "("); name {
+	switch name, rest, _ := strings.Cut(strings.Join(words, " "), " "); name {
 	case "once", "push_macro", "pop_macro", featurePragma:
 	case "pack":
-		s.rewriteLine(pragmaMark + "(" + strconv.Quote(text.String()) + ")")
+		s.rewriteLine(pragmaMark + "(" + strconv.Quote(name+rest) + ")")
+	case renamePragma: // Macros are expanded in this one.
+		s.rewriteLine(pragmaMark + "(" + strconv.Quote(name) + " " + rest + ")")
 	default:
 		s.rewriteLine("")
 	}

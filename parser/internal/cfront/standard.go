@@ -88,6 +88,20 @@ func (g macroGroup) text() string {
 	return text.String()
 }
 
+// IsStandardMacro reports whether a built-in header defines a macro of that name, on some target.
+func IsStandardMacro(name string) bool { return standardMacros()[name] }
+
+var standardMacros = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, group := range macroGroups() {
+		for macro := range strings.FieldsSeq(group.macros) {
+			name, _, _ := strings.Cut(macro, "=")
+			names[strings.TrimSuffix(name, "()")] = true
+		}
+	}
+	return names
+})
+
 // Predefined returns the directives that define the macros of gcc for a target.
 func Predefined(target model.Target) string {
 	if !slices.Contains(model.Targets, target) {
@@ -104,11 +118,11 @@ func Predefined(target model.Target) string {
 
 func folderOf(target model.Target) string { return strings.ReplaceAll(string(target), "/", "_") }
 
-// StandardFolder returns the folder of a target's standard headers, whose files ReadBuiltin reads.
-func StandardFolder(target model.Target) string { return builtinFolder + folderOf(target) }
+// standardFolder returns the folder of a target's standard headers, whose files readBuiltin reads.
+func standardFolder(target model.Target) string { return builtinFolder + folderOf(target) }
 
-// ReadBuiltin returns a standard header, or a file that one includes.
-func ReadBuiltin(path string) (text string, ok bool) {
+// readBuiltin returns a standard header, or a file that one includes.
+func readBuiltin(path string) (text string, ok bool) {
 	name, ok := strings.CutPrefix(filepath.ToSlash(path), builtinFolder)
 	if !ok {
 		return "", false

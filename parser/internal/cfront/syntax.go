@@ -33,16 +33,16 @@ func (s *Scope) newReader(tokens []Token) *reader {
 	for i := 0; i < len(tokens); i++ {
 		token, last := tokens[i], textAt(r.tokens, len(r.tokens)-1)
 		switch role := keywords[token.Text]; {
-		case role == ignored, last == "[" && role == qualifies, token.Text == ";" && (last == ";" || last == "{"):
+		case role == Ignored, last == "[" && role == Qualifies, token.Text == ";" && (last == ";" || last == "{"):
 			continue
-		case role == annotates, token.Text == "[" && textAt(tokens, i+1) == "[":
+		case role == Annotates, token.Text == "[" && textAt(tokens, i+1) == "[":
 			i = r.setAside(tokens, i, len(open))
 			continue
 		case token.IsName() && !model.IsIdentifier(token.Text):
 			fail(Unsupported, token.Pos, "%s is not a name of ASCII letters, digits and underscores", token.Text)
-		case nesting(token.Text) > 0:
+		case Nesting(token.Text) > 0:
 			open = append(open, i)
-		case nesting(token.Text) < 0:
+		case Nesting(token.Text) < 0:
 			if len(open) == 0 || !slices.Contains([]string{"()", "[]", "{}"}, tokens[open[len(open)-1]].Text+token.Text) {
 				fail(Invalid, token.Pos, "unexpected %s", token.Text)
 			}
@@ -70,19 +70,19 @@ func checkChains(tokens []Token) {
 			fail(OverLimit, token.Pos, "this expression or declarator is longer than the limit of %d tokens", MaxChain)
 		case token.Text == "," || token.Text == ";":
 			length = base
-		case nesting(token.Text) > 0:
+		case Nesting(token.Text) > 0:
 			if outer, base = append(outer, base), length; len(outer) > MaxNesting {
 				failNesting(token.Pos)
 			}
-		case nesting(token.Text) < 0 && len(outer) > 0:
+		case Nesting(token.Text) < 0 && len(outer) > 0:
 			length, base, outer = base, outer[len(outer)-1], outer[:len(outer)-1]
 		}
 	}
 }
 
-// shape returns the tokens with their names numbered and their plain integers made 1, and a prelude that declares the
-// type names among them. Declarations of one shape share a syntax tree, so names and numbers are never read from that.
-func (r *reader) shape() (prelude string, words []string) {
+// skeleton returns the tokens with their names numbered and their plain integers made 1, and a prelude that declares the
+// type names among them. Declarations of one skeleton share a syntax tree, so names and numbers are never read from that.
+func (r *reader) skeleton() (prelude string, words []string) {
 	var text strings.Builder
 	text.WriteString(ccDeclarator)
 	r.offset = 3
@@ -110,7 +110,7 @@ func (r *reader) shape() (prelude string, words []string) {
 // parse returns cc's syntax tree of the tokens.
 func (r *reader) parse() *cc.Declaration {
 	r.checkPointers()
-	prelude, words := r.shape()
+	prelude, words := r.skeleton()
 	text := prelude + strings.Join(words, " ")
 	return r.Cache.tree(text, func() *cc.Declaration {
 		var ast *cc.AST
@@ -152,7 +152,7 @@ func followsStar(text string) bool {
 		isDigit(text[0]) || len(text) > 1 && (text[0] == '\'' || text[0] == '.' && isDigit(text[1]))
 }
 
-// failSyntax reports cc's first error, whose column counts from prelude bytes before the words of the shape.
+// failSyntax reports cc's first error, whose column counts from prelude bytes before the words of the skeleton.
 func (r *reader) failSyntax(err error, prelude int, words []string) {
 	r.failUnknownTypes()
 	if err == nil {
@@ -166,8 +166,8 @@ func (r *reader) failSyntax(err error, prelude int, words []string) {
 	}
 	token := r.tokens[at]
 	// cc takes no suffix inside a parameter's nested brackets, as in void (*(*f)(int))(int).
-	nestedSuffix := nesting(token.Text) > 0 && textAt(r.tokens, at-1) == ")" && strings.Contains(strings.Join(words[:at], ""), "*(")
-	if nestedSuffix || strings.Contains(message, "abstract declarator") && nesting(token.Text) != 0 {
+	nestedSuffix := Nesting(token.Text) > 0 && textAt(r.tokens, at-1) == ")" && strings.Contains(strings.Join(words[:at], ""), "*(")
+	if nestedSuffix || strings.Contains(message, "abstract declarator") && Nesting(token.Text) != 0 {
 		fail(Unsupported, token.Pos, "this form of declarator is not supported")
 	}
 	if _, expected, ok := strings.Cut(message, ", expected '"); ok {
@@ -180,12 +180,12 @@ func (r *reader) failSyntax(err error, prelude int, words []string) {
 func (r *reader) failUnknownTypes() {
 	typeMayStart := true
 	for i, token := range r.tokens {
-		if keywords[token.Text] == qualifies {
+		if keywords[token.Text] == Qualifies {
 			continue
 		}
 		if typeMayStart && i+1 < len(r.tokens) && token.IsName() && !r.IsType(token.Text) && r.constants[token.Text] == nil {
 			next := r.tokens[i+1]
-			if role := keywords[next.Text]; next.IsName() || next.Text == "*" || role == qualifies || role == namesType {
+			if role := keywords[next.Text]; next.IsName() || next.Text == "*" || role == Qualifies || role == NamesType {
 				failUnknownType(token)
 			}
 		}
@@ -216,10 +216,10 @@ func (r *reader) spanFrom(start, depth int) span {
 	end := start
 	for ; end < len(r.tokens)-1; end++ {
 		text := r.tokens[end].Text
-		if text == "," || text == ";" || nesting(text) < 0 {
+		if text == "," || text == ";" || Nesting(text) < 0 {
 			break
 		}
-		if nesting(text) > 0 {
+		if Nesting(text) > 0 {
 			end = Closing(r.tokens, end)
 		}
 	}
@@ -238,7 +238,7 @@ func (r *reader) doc(member span) string {
 		first = model.Pos{}
 	}
 	next := member.end
-	if nesting(r.tokens[next].Text) == 0 {
+	if Nesting(r.tokens[next].Text) == 0 {
 		last = r.tokens[next].Pos
 		next++
 	}

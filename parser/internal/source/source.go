@@ -17,6 +17,15 @@ const MaxSize = 16 << 20
 
 // Read reads a regular file and decodes it.
 func Read(path string) ([]byte, model.Diagnostics) {
+	data, diags := ReadBytes(path)
+	if diags.Failed() {
+		return nil, diags
+	}
+	return Decode(path, data)
+}
+
+// ReadBytes reads a regular file, up to one byte more than Decode takes.
+func ReadBytes(path string) ([]byte, model.Diagnostics) {
 	data, err := readRegular(path)
 	if err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -24,7 +33,7 @@ func Read(path string) ([]byte, model.Diagnostics) {
 		}
 		return nil, fault(model.Pos{File: path}, "cannot read the file: %v", err)
 	}
-	return Decode(path, data)
+	return data, nil
 }
 
 func readRegular(path string) ([]byte, error) {
