@@ -186,7 +186,10 @@ func (b *binder) bind(entries []model.Entry) {
 		b.declareNamedTypes()
 	}
 	for _, skipped := range b.api.Skipped {
-		b.omit(skipped.Decl, skipped.Reason)
+		// A macro or an inline body may stand beside a declaration of its name.
+		if !b.api.Declares(skipped.Name) && b.consts[skipped.Name] == nil {
+			b.omit(skipped.Decl, skipped.Reason)
+		}
 	}
 }
 

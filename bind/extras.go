@@ -70,8 +70,13 @@ func (b *binder) chooseExtras(extras []Extra) (chosen []Extra) {
 			}
 		}
 		file, pos := strings.TrimSuffix(filepath.Base(extra.File), ".in"), model.Pos{File: extra.File}
-		if len(missing) > 0 {
-			b.diagnostics.Add(model.Note, model.CodeUnbound, pos, "", "%s is left out: it needs %s", file, strings.Join(missing, ", "))
+		if reason := "it needs " + strings.Join(missing, ", "); len(missing) > 0 {
+			// Few tables have all that every built-in file needs, so that is no news.
+			if extra.Inherited {
+				b.unbound = append(b.unbound, Omission{file, reason})
+			} else {
+				b.diagnostics.Add(model.Note, model.CodeUnbound, pos, "", "%s is left out: %s", file, reason)
+			}
 			continue
 		}
 		for _, m := range b.wrappedBy(extra) {

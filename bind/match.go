@@ -125,6 +125,9 @@ func (m *matcher) bind(entry model.Entry) (Binding, bool) {
 	if len(candidates) > 1 {
 		b.Exports = m.withFallbacks(f)
 	}
+	if entry.Symbol == "" {
+		b.Exports = m.withTail(f, b.Exports)
+	}
 	if !b.Exact {
 		b.Sig = m.withNamesOf(f.Sig, sig)
 		if !m.samePointers(sig, f.Sig) {

@@ -223,7 +223,11 @@ func (b *binder) declareRecord(record *model.Record, name, cName string, doc Doc
 	// A struct of nothing but reserved bytes is an opaque value, which must compare and copy whole.
 	opaque := !slices.ContainsFunc(members, func(m member) bool { return !reservedField.MatchString(m.Name) })
 	for _, m := range members {
-		s.add(m, cName, !opaque && reservedField.MatchString(m.Name))
+		// A manifest that names or marks such a member says that it holds data.
+		holdsData := slices.ContainsFunc(b.fieldKeys(record, m.Name), func(key string) bool {
+			return b.manifest.Names[key] != "" || b.manifest.Fields[key] != ""
+		})
+		s.add(m, cName, !opaque && !holdsData && reservedField.MatchString(m.Name))
 	}
 	s.fill(record.Size, s.layout.Align)
 	if s.align < s.layout.Align {

@@ -15,10 +15,12 @@ type catalog struct {
 	oldest   int64
 	families map[string][]*model.Func
 	plainOf  map[*model.Func]string
+	// tails holds what the header adds to every export of a family, as in "#define f f_v2_tail" beside f and f_v2.
+	tails map[string]string
 }
 
 func newCatalog(api *model.API, m *model.Manifest) *catalog {
-	c := &catalog{api, m, oldestCode(m.Version), map[string][]*model.Func{}, map[*model.Func]string{}}
+	c := &catalog{api, m, oldestCode(m.Version), map[string][]*model.Func{}, map[*model.Func]string{}, map[string]string{}}
 	for _, f := range api.Funcs {
 		c.plainOf[f], _ = model.SplitVariant(f.Name, m.VariantSuffixes)
 	}
@@ -31,10 +33,41 @@ func newCatalog(api *model.API, m *model.Manifest) *catalog {
 	for _, f := range api.Funcs {
 		c.families[c.plainOf[f]] = append(c.families[c.plainOf[f]], f)
 	}
+	for _, r := range api.Renames {
+		c.noteTail(r)
+	}
 	for _, family := range c.families {
 		slices.SortStableFunc(family, func(a, b *model.Func) int { return cmp.Compare(c.number(a), c.number(b)) })
 	}
 	return c
+}
+
+// noteTail takes a function that a rename leads to, if it is a twin of one of the name's own family, for no function of
+// its own.
+func (c *catalog) noteTail(r *model.Rename) {
+	twin := c.api.Func(r.To)
+	if twin == nil || c.plainOf[twin] != twin.Name || !model.Matches(twin.Name, c.manifest.Header.Exclude...) {
+		return
+	}
+	plain, _ := model.SplitVariant(r.Name, c.manifest.VariantSuffixes)
+	for _, f := range c.families[plain] {
+		tail, isTwin := strings.CutPrefix(twin.Name, f.Name)
+		if shortest := c.tails[plain]; isTwin && tail != "" && compareSignatures(c.api, f.Sig, twin.Sig) == identical {
+			if delete(c.families, twin.Name); shortest == "" || len(tail) < len(shortest) {
+				c.tails[plain] = tail
+			}
+		}
+	}
+}
+
+// withTail returns the exports of a function and its fallbacks as the header has them called.
+func (c *catalog) withTail(f *model.Func, exports []string) []string {
+	for i := range exports {
+		if !c.isObsolete(f) {
+			exports[i] += c.tails[c.plainOf[f]]
+		}
+	}
+	return exports
 }
 
 func (c *catalog) number(f *model.Func) int {
@@ -48,7 +81,7 @@ func (c *catalog) candidates(name string) []*model.Func {
 	if f := c.api.Func(name); f != nil && len(family) == 0 {
 		family = []*model.Func{f}
 	}
-	if renamed := c.api.Func(c.api.Renamed(name)); renamed != nil && !slices.Contains(family, renamed) {
+	if renamed := c.api.Func(c.api.Renamed(name)); renamed != nil && !slices.Contains(family, renamed) && c.families[c.plainOf[renamed]] != nil {
 		family = append(slices.Clip(family), renamed)
 	}
 	return family

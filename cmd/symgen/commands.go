@@ -17,13 +17,13 @@ type command struct {
 	run                      func(*invocation) error
 }
 
-var inputFlags = []string{"lib", "header", "include", "define", "prefix"}
+var inputFlags = []string{"lib", "header", "include", "define", "undefine", "prefix"}
 
 func commands() []command {
 	return []command{
 		{
 			name: "generate", arguments: "[MANIFEST...]", summary: "write Go packages (the default command)", run: (*invocation).generate,
-			flags: append([]string{"table", "macro", "output", "package", "soname", "status", "backend", "docs", "check"}, inputFlags...),
+			flags: append([]string{"table", "macro", "output", "package", "soname", "status", "backend", "docs", "allow", "check"}, inputFlags...),
 			examples: `  symgen                                    every symgen.toml below this folder
   symgen --table t.h -o gen                 a package for each built-in library in the table
   symgen --lib cuda --table t.h -o cuda     that library's entries only
@@ -39,7 +39,7 @@ func commands() []command {
 		},
 		{
 			name: "diff", arguments: "OLD NEW", summary: "show what changed between two snapshots", run: (*invocation).diff,
-			flags: []string{"table", "macro", "status", "include", "define", "json"},
+			flags: []string{"table", "macro", "status", "include", "define", "undefine", "json"},
 			examples: `  symgen diff old.json new.json             exit 1 if a change is breaking
   symgen diff hip@6 hip@7                   between the major versions of a built-in library
   symgen diff cuda new.json --table t.h     from a built-in snapshot, and only what reaches the table`,

@@ -18,8 +18,8 @@ func (in *invocation) diff() error {
 	switch {
 	case len(in.args) != 2:
 		return errors.New("give two snapshots, the old one first")
-	case in.Table == "" && len(in.Dialects)+len(in.Defines)+len(in.Includes) > 0:
-		return errors.New("--macro, -D and -I are for a table: give --table")
+	case in.Table == "" && len(in.Dialects)+len(in.Defines)+len(in.Undefines)+len(in.Includes) > 0:
+		return errors.New("--macro, -D, -U and -I are for a table: give --table")
 	}
 	changes, diags := driver.Diff(in.args[0], in.args[1], in.Options)
 	if !in.report(diags) {

@@ -29,6 +29,7 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f.StringArrayVar(&o.Headers, "header", nil, "a C header's `file`; with --lib, it replaces the built-in snapshot; repeats")
 	f.StringArrayVarP(&o.Includes, "include", "I", nil, "a `folder` of included files; repeats")
 	f.StringArrayVarP(&o.Defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; repeats")
+	f.FuncP("undefine", "U", "a `macro` to undefine, such as a version macro that symgen defines for a table; repeats", o.addUndefine)
 	f.StringArrayVar(&o.Prefixes, "prefix", nil, "take the names with this `prefix`, and drop it in Go; repeats")
 	f.Func("soname", "the library's file `name`, such as libz.so.1 or zlib1.dll; repeats", o.addSoname)
 	f.StringVar(&o.Status, "status", "", "the result `type` that becomes an error; zero is success")
@@ -63,6 +64,13 @@ func checkDashes(flags *pflag.FlagSet, args []string) error {
 		if name, dashed := strings.CutPrefix(word, "-"); dashed && flags.Lookup(name) != nil {
 			return fmt.Errorf("write %s with two dashes: --%s", word, name)
 		}
+	}
+	return nil
+}
+
+func (o *options) addUndefine(name string) error {
+	if o.Undefines = append(o.Undefines, name); !model.IsIdentifier(name) {
+		return fmt.Errorf("%q is not a macro's name", name)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 )
 
 func (in *invocation) generate() error {
+	in.readAllowed()
 	projects, err := in.projectsToGenerate()
 	if err != nil {
 		return err
@@ -19,7 +20,7 @@ func (in *invocation) generate() error {
 			packages = append(packages, pkg)
 		}
 	}
-	if in.write(driver.PlanPackages(packages...)) {
+	if in.dropAllowed(); in.write(driver.PlanPackages(packages...)) {
 		for _, pkg := range packages {
 			fmt.Fprintf(in.stdout, "%s: %s\n", pkg.Dir, pkg.Summary)
 		}

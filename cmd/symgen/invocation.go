@@ -26,6 +26,22 @@ func (in *invocation) report(diagnostics model.Diagnostics) bool {
 	return !diagnostics.Failed()
 }
 
+func (in *invocation) readAllowed() {
+	if in.allow != "" {
+		var diags model.Diagnostics
+		in.Allowed, diags = driver.ReadAllowed(in.allow)
+		in.report(diags)
+	}
+}
+
+// dropAllowed removes the findings that the allow file lists, and warns of its lines that have listed none.
+func (in *invocation) dropAllowed() {
+	if in.Allowed != nil {
+		kept, _ := in.Allowed.Drop(in.diagnostics)
+		in.diagnostics = append(kept, in.Allowed.Unused()...)
+	}
+}
+
 // projects returns what one manifest, or else the flags, describe. The error is one of usage.
 func (in *invocation) projects() ([]*driver.Project, error) {
 	switch {

@@ -96,12 +96,13 @@ func TestInheritedFiles(t *testing.T) {
 		"status":   {"status.except = ['ncclGroupEnd']", "group.go"},
 	} {
 		files{"symgen.toml": "library = 'nccl'\ntable = '../t.h'\n" + c.line}.write(t, dir)
-		notes := symgen(t, exitDone, dir).stderr
+		symgen(t, exitDone, dir)
 		for _, name := range []string{"group.go", "uniqueid.go"} {
-			equal(t, dir+": whether "+name+" is left out", strings.Contains(notes, name+" is left out"), name == c.leftOut)
+			equal(t, dir+": whether "+name+" is left out", strings.Contains(read(t, dir+"/doc.go"), name), name == c.leftOut)
 		}
 	}
-	contains(t, symgen(t, exitDone, "--lib", "cuda", "--table", "cu.h", "--prefix", "cuCtx", "-o", "prefix").stderr, "context.go is left out")
+	symgen(t, exitDone, "--lib", "cuda", "--table", "cu.h", "--prefix", "cuCtx", "-o", "prefix")
+	contains(t, read(t, "prefix/doc.go"), "context.go")
 	succeed(t, ".", []string{"CGO_ENABLED=0"}, "go", "build", "./...")
 }
 

@@ -91,6 +91,7 @@ func TestMatchingMessages(t *testing.T) {
 	table:  int zGrow(char)
 	header: int zGrow(int a)
 	header: int zGrow_v2(int a, int b)
+	to take the header's types instead of the table's, give --macro 'FN(name, _...)'
 t.h:2:3: zScale: `)
 	contains(t, generate(exitDone, "FN(zScael, float)"), "the nearest is zScale")
 	contains(t, generate(exitDone, "FN(zLong, unsigned long)"), "t.h:1:1: warning: left out on windows/amd64: zLong")

@@ -22,6 +22,7 @@ func (in *invocation) vet() error {
 	if in.Table == "" && len(in.args) == 0 {
 		return errors.New("say with --table, or with a manifest, which table to check")
 	}
+	in.readAllowed()
 	projects, err := in.projects()
 	if err != nil {
 		return err
@@ -34,8 +35,8 @@ func (in *invocation) vet() error {
 		report.Entries += entries
 		in.report(diags)
 	}
-	if in.allow != "" {
-		in.diagnostics, report.Allowed = driver.DropAllowed(in.allow, in.diagnostics)
+	if in.dropAllowed(); in.Allowed != nil {
+		report.Allowed = in.Allowed.Dropped
 	}
 	slices.SortStableFunc(in.diagnostics, func(a, b model.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))

@@ -55,11 +55,32 @@ func (p *Project) Build() (*Package, model.Diagnostics) {
 
 func (p *Project) plan() (*bind.Input, *bind.Plan, model.Diagnostics) {
 	input, diags := p.Load()
+	diags, skipped := p.allowed.Drop(diags)
 	if input == nil {
-		return nil, nil, diags
+		return nil, nil, p.failing(p.advise(diags))
 	}
-	plan, more := bind.Bind(*input)
-	return input, plan, append(diags, more...)
+	const reason = "the allow file lists an error of its entry"
+	p.leaveOut(input, skipped, reason)
+	for p.table == nil || len(input.Entries) > 0 {
+		plan, more := bind.Bind(*input)
+		if more, skipped = p.allowed.Drop(more); p.leaveOut(input, skipped, reason) {
+			continue
+		}
+		if diags = p.advise(append(diags, more...)); plan == nil {
+			break
+		}
+		plan.Unbound = append(plan.Unbound, p.leftOut...)
+		return input, plan, diags
+	}
+	return input, nil, p.failing(diags)
+}
+
+// failing returns the diagnostics of a project that gives no package, with an error even if all were allowed.
+func (p *Project) failing(diags model.Diagnostics) model.Diagnostics {
+	if !diags.Failed() && p.table != nil && len(p.entries()) > 0 {
+		diags.Errorf(model.CodeEmptyTable, model.Pos{File: p.Manifest.Table}, "the allow file leaves no entry to bind")
+	}
+	return diags
 }
 
 // namePackage names a package after its folder, without what a Go name cannot hold, unless it has a name.

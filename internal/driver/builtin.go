@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -32,8 +31,11 @@ const (
 	builtinPrefix = "<built-in>/"
 )
 
+// builtinFS is a variable so that a test can see what is read.
+var builtinFS fs.FS = tables.FS
+
 func embedded(file string) []byte {
-	data, err := fs.ReadFile(tables.FS, file)
+	data, err := fs.ReadFile(builtinFS, file)
 	if err != nil {
 		panic(err)
 	}
@@ -53,7 +55,9 @@ func readEmbedded[T any](file string, read func(name string, data []byte) (T, mo
 // common holds what every library inherits.
 var common = readEmbedded("common.toml", manifest.Parse)
 
-var builtins = sync.OnceValue(func() []*builtin {
+var builtins = sync.OnceValue(findBuiltins)
+
+func findBuiltins() []*builtin {
 	snapshots, _ := fs.Glob(tables.FS, "*/"+snapshotName)
 	var all []*builtin
 	for _, file := range snapshots {
@@ -63,7 +67,7 @@ var builtins = sync.OnceValue(func() []*builtin {
 		all = append(all, lib)
 	}
 	return all
-})
+}
 
 func parseBuiltin(name string, data []byte) (*model.Manifest, model.Diagnostics) {
 	m, diags := manifest.Parse(name, data)
@@ -123,8 +127,12 @@ func (lib *builtin) extras() []bind.Extra {
 	return extras
 }
 
-// withBuiltinTables adds what any built-in library's tables need: its dialects, prelude and version macros. What opts
-// has already takes precedence.
+func (lib *builtin) versions() map[string]int64 {
+	return model.ReadVersions(embedded(lib.name + "/" + snapshotName))
+}
+
+// withBuiltinTables adds what any built-in library's tables need: its dialects and its prelude. What opts has already
+// takes precedence.
 func withBuiltinTables(opts table.Options) table.Options {
 	for _, lib := range builtins() {
 		settings := lib.manifest().Tables
@@ -133,25 +141,18 @@ func withBuiltinTables(opts table.Options) table.Options {
 		if !strings.Contains(opts.Prelude, settings.Prelude) {
 			opts.Prelude += "\n" + settings.Prelude
 		}
-		opts.Defines = withVersions(opts.Defines, model.ReadVersions(embedded(lib.name+"/"+snapshotName)))
 	}
 	return opts
 }
 
-// withVersions defines the version macros that are not defined yet.
-func withVersions(defines []string, versions map[string]int64) []string {
-	for _, name := range slices.Sorted(maps.Keys(versions)) {
-		if !slices.ContainsFunc(defines, func(d string) bool { return d == name || strings.HasPrefix(d, name+"=") }) {
-			defines = append(slices.Clip(defines), name+"="+strconv.FormatInt(versions[name], 10))
-		}
-	}
-	return defines
+func (lib *builtin) hasDialect(macro string) bool {
+	return slices.ContainsFunc(lib.manifest().Tables.Dialects, func(d model.Dialect) bool { return d.Macro == macro })
 }
 
 // libraryOf returns the built-in library that an entry belongs to, by its macro or else by its name, or nil.
 func libraryOf(entry model.Entry) *builtin {
 	for _, lib := range builtins() {
-		if slices.ContainsFunc(lib.manifest().Tables.Dialects, func(d model.Dialect) bool { return d.Macro == entry.Macro }) {
+		if lib.hasDialect(entry.Macro) {
 			return lib
 		}
 	}

@@ -1,17 +1,25 @@
 package driver
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/symgen/symgen/bind"
 	"github.com/symgen/symgen/model"
-	"github.com/symgen/symgen/parser/table"
 )
 
 // Load reads all that the project's package is made from. After an error in some entries of a table it still returns
 // the others, so that they are checked too.
 func (p *Project) Load() (*bind.Input, model.Diagnostics) {
+	input, diags := p.load()
+	if p.standsAlone && slices.ContainsFunc(diags, func(d model.Diagnostic) bool { return d.Code == model.CodeUnknownType }) {
+		// Another library's prelude may have the type.
+		p.table, p.needsBuiltins = nil, true
+		input, diags = p.load()
+	}
+	return input, append(diags, p.idleDefines()...)
+}
+
+func (p *Project) load() (*bind.Input, model.Diagnostics) {
 	m := p.Manifest
 	var diags model.Diagnostics
 	if !p.HasAPI() {
@@ -51,28 +59,11 @@ func (p *Project) Load() (*bind.Input, model.Diagnostics) {
 			return nil, diags
 		}
 		input.Entries, input.Snapshot = resolved.Entries, resolved.Snapshot
+		diags = append(diags, p.leaveOutForeign(input)...)
 	}
 	extras, more := p.extras()
 	input.Extras = extras
 	return input, append(diags, more...)
-}
-
-// scanTable finds the entries of the project's table, unless that has been done. versions are those of its own API.
-func (p *Project) scanTable(versions map[string]int64) (diags model.Diagnostics) {
-	if p.table != nil {
-		return nil
-	}
-	m := p.Manifest
-	opts := table.Options{
-		Dialects: slices.Clone(m.Tables.Dialects), Prelude: m.Tables.Prelude,
-		Defines: withVersions(m.Header.Defines, versions), Include: m.Header.Include,
-		Targets: m.Targets, Unneeded: slices.Clone(m.Header.Empty),
-	}
-	for _, file := range m.Header.Files {
-		opts.Unneeded = append(opts.Unneeded, filepath.Base(file))
-	}
-	p.table, diags = table.ScanFile(m.Table, withBuiltinTables(opts))
-	return diags
 }
 
 // entries returns the project's own entries of its table.

@@ -18,12 +18,7 @@ func FromOptions(opts Options) ([]*Project, model.Diagnostics, error) {
 	diags := whole.scanTable(nil)
 	entries := whole.table.Entries()
 	owners := ownersOf(entries)
-	var libs []*builtin
-	for _, entry := range entries {
-		if lib := owners[entry.Name]; !slices.Contains(libs, lib) {
-			libs = append(libs, lib)
-		}
-	}
+	libs := librariesOf(entries, owners)
 	if len(opts.Headers) > 0 {
 		// The table's conditions must see the header's versions, so loading scans it again.
 		diags, whole.table = nil, nil
@@ -55,11 +50,25 @@ func (p *Project) pickEntries() (diags model.Diagnostics) {
 	if p.only != nil || p.lib == nil {
 		return nil
 	}
-	p.only = func(entry model.Entry) bool { return libraryOf(entry) == p.lib || libraryOf(entry) == nil }
+	p.only = func(entry model.Entry) bool {
+		// Where the table stands alone, most entries need no look at another library.
+		isOwn := p.lib.hasDialect(entry.Macro) || p.standsAlone && p.lib.takes(entry.Name) && p.lib.declares(entry.Name)
+		return isOwn || libraryOf(entry) == p.lib || libraryOf(entry) == nil
+	}
 	if len(p.entries()) == 0 && len(p.table.Entries()) > 0 {
 		diags.Errorf(model.CodeEmptyTable, model.Pos{File: p.Manifest.Table}, "the table has no entries of %s", p.lib.name)
 	}
 	return diags
+}
+
+// librariesOf returns the owners of the entries, each once. It has nil for those with none.
+func librariesOf(entries []model.Entry, owners map[string]*builtin) (libs []*builtin) {
+	for _, entry := range entries {
+		if lib := owners[entry.Name]; !slices.Contains(libs, lib) {
+			libs = append(libs, lib)
+		}
+	}
+	return libs
 }
 
 // ownersOf sorts entries into built-in libraries. A name that none knows joins a library that other entries belong to,

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/symgen/symgen/bind"
 	"github.com/symgen/symgen/model"
 	"github.com/symgen/symgen/parser/manifest"
 	"github.com/symgen/symgen/parser/table"
@@ -27,7 +28,10 @@ type Options struct {
 	Headers, Includes, Defines, Prefixes, Sonames []string
 	Dialects                                      []model.Dialect
 	Backend                                       model.Backend
+	Undefines                                     []string
 	Docs                                          bool
+	// Allowed lists findings that do not count. An entry with such an error is left out.
+	Allowed *Allowed
 }
 
 // Project is the inputs of one package.
@@ -40,6 +44,13 @@ type Project struct {
 	// fromHeaders says that the API comes from the headers, not from a snapshot.
 	fromHeaders bool
 	docs        bool
+	allowed     *Allowed
+	// defines are those that the user gave for headers that may not be read.
+	defines []string
+	// standsAlone says that the table was read with no other library's dialects and prelude. needsBuiltins forbids that.
+	standsAlone, needsBuiltins bool
+	// leftOut lists the entries that have been removed.
+	leftOut []bind.Omission
 	// table is set once it has been scanned.
 	table *table.Table
 	// only, if not nil, picks this project's entries of a table that several share.
@@ -106,8 +117,11 @@ func relativeTo(dir, path string) string {
 // New completes a manifest from the options, its built-in library, and what all libraries share. It does not change m.
 func New(m *model.Manifest, opts Options) *Project {
 	p := &Project{
-		lib: findBuiltin(cmp.Or(m.Library, opts.Lib)), docs: opts.Docs,
+		lib: findBuiltin(cmp.Or(m.Library, opts.Lib)), docs: opts.Docs, allowed: opts.Allowed, defines: opts.Defines,
 		fromHeaders: len(opts.Headers) > 0 || len(m.Header.Files) > 0 && m.Snapshot == "",
+	}
+	if p.lib != nil && m.Snapshot == "" {
+		p.defines = slices.Concat(m.Header.Defines, p.defines)
 	}
 	if p.lib != nil {
 		m = manifest.Inherit(m, p.lib.manifest())
@@ -125,6 +139,7 @@ func (opts Options) applyTo(m *model.Manifest) {
 	m.Tables.Dialects = slices.Concat(opts.Dialects, m.Tables.Dialects)
 	m.Header.Include = slices.Concat(opts.Includes, m.Header.Include)
 	m.Header.Defines = slices.Concat(m.Header.Defines, opts.Defines)
+	m.Header.Undefines = slices.Concat(m.Header.Undefines, opts.Undefines)
 	if len(opts.Headers) > 0 {
 		m.Header.Files = opts.Headers
 	}

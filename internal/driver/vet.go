@@ -16,7 +16,7 @@ func (p *Project) Vet(exported map[string]bool) (entries int, diags model.Diagno
 	}
 	input, diags := p.Load()
 	if input == nil {
-		return 0, diags
+		return 0, p.advise(diags)
 	}
 	api := input.Snapshot.APIs[0]
 	if len(api.Funcs) == 0 {
@@ -32,7 +32,7 @@ func (p *Project) Vet(exported map[string]bool) (entries int, diags model.Diagno
 	if exported != nil {
 		diags = append(diags, bind.MissingExports(bindings, exported)...)
 	}
-	return len(input.Entries), diags
+	return len(input.Entries), p.advise(diags)
 }
 
 // ReadExports returns what the libraries export between them, or nil if there is none or one cannot be read.
