@@ -11,7 +11,7 @@ STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
 LONG_FILES = $(shell grep -rl --include '*_test.go' '^//go:build.*\<long\>' *)
 LONG_TESTS = $(shell grep -ho '^func Test\w*' $(LONG_FILES) | cut -d ' ' -f 2 | paste -sd '|')
 LONG_PACKAGES = $(sort $(addprefix ./,$(dir $(LONG_FILES))))
-NEXT_GO := 1.27
+NEXT_GO := go1.27.5
 LINT := .build/lint/bin/golangci-lint
 LINT_VERSION := 2.12.2
 
@@ -38,8 +38,9 @@ test-race: ## test the run time under the race detector, checkptr and cgocheck2
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr $(STRESS)
 	GOEXPERIMENT=cgocheck2 go test -gcflags=all=-d=checkptr -tags symgen_purego $(STRESS)
 
-test-next-go: ## test the run time with the next Go; needs micromamba
-	.ci/next-go $(NEXT_GO)
+# The run time links to two functions of Go's own. The go command fetches that toolchain as it does a module.
+test-next-go: ## test the run time with the next Go
+	for cgo in 1 0; do GOTOOLCHAIN=$(NEXT_GO) CGO_ENABLED=$$cgo go test ./ffi/... ./channel/... ./internal/tests/standin || exit; done
 
 # A cache for each checkout: cached findings keep absolute paths, and the rules for generated/ miss another checkout's.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache$(CURDIR)
