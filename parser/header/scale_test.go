@@ -1,6 +1,7 @@
 package header_test
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -9,9 +10,9 @@ import (
 )
 
 // measured reads a header for one target, and returns how many bytes that allocated, which stands in for time and memory.
-func measured(t *testing.T, text string) (*model.API, uint64) {
+func measured(t *testing.T, text string, others ...string) (*model.API, uint64) {
 	t.Helper()
-	m := written(t, text)
+	m := written(t, text, others...)
 	m.Targets = model.Targets[:1]
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -38,6 +39,20 @@ func TestChainOfMacrosCostsInStepWithItsLength(t *testing.T) {
 		if long > 6*short {
 			t.Errorf("%s: 500 links allocate %d bytes, and 2000 allocate %d", link, short, long)
 		}
+	}
+}
+
+func TestIncludesCostInStepWithTheirNumber(t *testing.T) {
+	cost := func(n int) uint64 {
+		var files []string
+		for i := 1; i <= n; i++ {
+			files = append(files, fmt.Sprintf("%d.h", i), fmt.Sprintf("#define M%d(x) x\nint f%[1]d(M%[1]d(int), long);", i))
+		}
+		_, allocated := measured(t, chain("", "#include \"%d.h\" // after %d", n), files...)
+		return allocated
+	}
+	if few, many := cost(400), cost(1600); many > 5*few {
+		t.Errorf("400 files allocate %d bytes, and 1600 allocate %d", few, many)
 	}
 }
 

@@ -42,7 +42,7 @@ type site struct {
 
 // mark returns a file's text with a marker before each site, and with no definition of a dialect's macro.
 func (s *scanner) mark(name string, text []byte) []byte {
-	text = withoutBars(text)
+	text = withWordsJoined(withoutBars(text))
 	f := &file{words: map[string]bool{}}
 	s.files[name] = f
 	written := cfront.Lines(name, text)
@@ -174,7 +174,9 @@ func (s *scanner) markLine(line tokens) {
 // since the preprocessor would drop it.
 func (s *scanner) markWords(ts tokens) {
 	for i, t := range ts {
-		if t.Text == "typedef" || isTagWord(t.Text) {
+		// One that an operator follows is a macro's argument, or a part of a file's name.
+		startsOne := i+1 == len(ts) || ts.at(i+1) == "{" || ts.at(i+1) == "[" || ts[i+1].IsWord()
+		if startsOne && (t.Text == "typedef" || isTagWord(t.Text)) {
 			ts[i].Text = s.markerOf(&site{pos: t.Pos, isDefinition: true}) + " " + t.Text
 		} else if !t.IsC() {
 			ts[i].Text = " ? "

@@ -1,30 +1,40 @@
 package table
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/symgen/symgen/model"
 	"github.com/symgen/symgen/parser/internal/cfront"
 	"github.com/symgen/symgen/parser/internal/source"
 )
 
-// linesOf returns a table's lines before preprocessing. It has none if it is no text.
-func linesOf(name string, data []byte) [][]cfront.Token {
-	text, _ := source.Decode(name, data)
-	return cfront.Lines(name, withoutBars(text))
+// textOf returns a table's text, or nothing if it is none.
+func textOf(data []byte) []byte {
+	text, _ := source.Decode("", data)
+	return withoutBars(text)
 }
 
+var directiveLine = regexp.MustCompile(`^\s*#(if|include|define|\s*endif)`)
+
 // readNames takes a file that is only a list of names, one a line, for a table whose entries are all optional and have
-// no macro. A line that starts with # is a comment there, unless it is a condition or an include.
+// no macro. # and // start comments there.
 func (s *scanner) readNames(data []byte) {
 	var entries []entry
-	for _, line := range linesOf(s.table.name, data) {
-		switch verb := cfront.Directive(line); {
-		case len(line) == 1 && model.IsIdentifier(line[0].Text):
-			entries = append(entries, entry{Entry: model.Entry{Pos: line[0].Pos, Name: line[0].Text, Optional: true}})
-		case line[0].Text != "#" || slices.Contains([]string{"if", "ifdef", "ifndef", "include", "define"}, verb):
+	pos := model.Pos{File: s.table.name, Col: 1}
+	for line := range strings.Lines(string(textOf(data))) {
+		pos.Line++
+		name, _, _ := strings.Cut(strings.Replace(line, "//", "#", 1), "#")
+		switch name = strings.TrimSpace(name); {
+		case model.IsIdentifier(name):
+			entries = append(entries, entry{Entry: model.Entry{Pos: pos, Name: name, Optional: true}})
+		case name != "" || directiveLine.MatchString(line):
 			return
 		}
+	}
+	if len(entries) > 0 {
+		s.diags, s.stopped, s.refusal = nil, false, nil // They are about comments that were read as C.
 	}
 	if len(entries) > maxEntries {
 		s.stopAtLimit(entries[maxEntries].Pos)
@@ -37,7 +47,7 @@ func (s *scanner) readNames(data []byte) {
 // include can change which entries it has.
 func HoldsOnly(path string, dialects []model.Dialect) bool {
 	data, _ := source.ReadBytes(path)
-	all := tokens(slices.Concat(linesOf(path, data)...))
+	all := tokens(slices.Concat(cfront.Lines(path, textOf(data))...))
 	for i := 0; i < len(all); i++ {
 		switch text := all[i].Text; {
 		case text == ";" || text == ",":

@@ -107,7 +107,7 @@ func scan(name string, data []byte, opts Options) (t *Table, scanners []*scanner
 		}
 		if len(scanners) == 0 || scanners[0].dependsOnTarget() {
 			s := newScanner(name, target, opts)
-			if s.scan(data); len(s.table.entries) == 0 && len(s.diags) == 0 {
+			if s.scan(data); len(s.table.entries) == 0 {
 				s.readNames(data)
 			}
 			if scanners = append(scanners, s); s.stopped {

@@ -138,7 +138,7 @@ func TestEntries(t *testing.T) {
 		"Z_SINCE(zA, 2000) Z_SINCE(zA, Z_VERSION)":                                     "zA 2000\nzA 200",
 		"#define zA zA_v2\n#define MINE(n) Z_NAME(z##n)\nMINE(A)":                      "zA",
 		"#define MINE(n) Z_AS(n, #n \"_v2\")\nMINE(zA)":                                "zA 0 zA_v2",
-		"zA\n\n# Added later.\nzB // too\n":                                            "zA optional\nzB optional",
+		"zA\n\n# if added, see src/*.c\nzB // too\n":                                   "zA optional\nzB optional",
 		`Z_AS(zA, "zA_v2") Z_AS(zB, zB_v3)`:                                            "zA 0 zA_v2\nzB 0 zB_v3",
 		"#define zA zA_v2\n#define N unsigned\nZ_FN(zA, N)":                            "z_status zA(unsigned int)",
 		"#include <fcntl.h>\n#ifdef O_CLOEXEC\nZ_FN(zA, mode_t)\n#endif":               "z_status zA(unsigned int)",
@@ -195,6 +195,7 @@ func TestFaults(t *testing.T) {
 		"#if 1\nZ_FN(zA)":                                          "input t.h:1:1: this #if is never closed",
 		"#if 1 LOST\nZ_FN(zA)\n#endif":                             "input t.h:1:1: cannot tell whether this condition holds",
 		"Z_FN(zA)\n#if 1 +\nZ_FN(zB)\n#endif":                      "input t.h:2:1: cannot tell whether this condition holds",
+		"Z_FN(zA)\n#define N 1\n#include N":                        "input t.h:",
 		"Z_FN(zA)\n#endif":                                         "input t.h:2:1: #endif has no #if",
 		"Z_FN(zA, int @)":                                          "input t.h:1:1: zA: ",
 		"Z_FN(zA)\n#error too old":                                 `input t.h:2:1: #error "too old"`,
@@ -304,6 +305,8 @@ func TestMissingIncludes(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n#include \"part.h\"":                            `t.h:2:10: warning: cannot find "part.h", so any entries in it are left out`,
 		"#define PART \"part.h\"\n#include PART":           `t.h:2:10: warning: cannot find "part.h"`,
+		"#include NO_SUCH_MACRO":                           `t.h:1:10: warning: cannot find "NO_SUCH_MACRO"`,
+		"#include <time.h>\n#include \"my/time.h\"":        `t.h:2:10: warning: cannot find "my/time.h"`,
 		"#include \"../../up.h\"":                          `t.h:1:10: warning: cannot find "../../up.h"`,
 		"#include \"/no/such.h\"":                          `t.h:1:10: warning: cannot find "/no/such.h"`,
 		"#include <cfg.h>\n#if HAS_B\nZ_FN(zB)\n#endif":    `t.h:1:10: warning: cannot find "cfg.h", so HAS_B, which decides on entries at t.h:2:1,`,
@@ -315,6 +318,17 @@ func TestMissingIncludes(t *testing.T) {
 		if len(diags) != min(len(want), 1) || !strings.HasPrefix(diags.String(), want) || want != "" && diags[0].Code != model.CodeMissingInclude {
 			t.Errorf("%s\ngave %swant %s", text, diags, want)
 		}
+	}
+}
+
+func TestIncludeCountsAsTheDirectiveInEffectHasIt(t *testing.T) {
+	dir := writeFiles(t, map[string]string{
+		"t.h":       "#include <time.h>\n#if 0\n#include <my/time.h>\n#endif\n#include \"my/time.h\"\nZ_FN(zA, own *)",
+		"my/time.h": "typedef struct { int n; } own;",
+	})
+	table, diags := ScanFile(filepath.Join(dir, "t.h"), options(t))
+	if resolved, more := table.Resolve(testSnapshot(t), "", nil); diags != nil || more != nil || resolved.Snapshot.APIs[0].Typedef("own") == nil {
+		t.Errorf("the type of a file in quotes is not bound by its name\n%s%s", diags, more)
 	}
 }
 

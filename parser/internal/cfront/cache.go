@@ -45,6 +45,8 @@ type file struct {
 	name string
 	// identity is the same for all paths to one file.
 	identity string
+	// text is what was scrubbed.
+	text []byte
 	// code is empty, and problem says why, if the file cannot be used.
 	code       []byte
 	problem    *Error
@@ -53,15 +55,13 @@ type file struct {
 	calls      calls
 	conditions []*definition
 	tokens     int
-	// computedInclude is where the first #include stands whose name a macro gives.
-	computedInclude model.Pos
 	// guard is the macro of the include guard, if there is one.
 	guard    string
 	comments []comment
 }
 
 func newFile(name string, text []byte, diags model.Diagnostics) *file {
-	f := &file{name: name, identity: name}
+	f := &file{name: name, identity: name, text: text}
 	if diags.Failed() {
 		f.problem = &Error{Pos: diags[0].Pos, Message: diags[0].Message}
 	} else {

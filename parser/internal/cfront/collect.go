@@ -50,6 +50,9 @@ func (p *pass) collect(g gauge) error {
 		[]cc.Source{{Name: "<close>", Value: "#undef int\n" + strings.Repeat(")", after) + ")" + ccDeclarator}},
 	))
 	if ast == nil || ast.TranslationUnit == nil {
+		if p.config.Loose != nil {
+			fail(Invalid, p.near, "this cannot be read as C")
+		}
 		return err
 	}
 	all := ast.TranslationUnit.ExternalDeclaration.Declaration.DeclarationSpecifiers.StorageClassSpecifier.Declspecs

@@ -3,6 +3,7 @@ package cfront
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -96,6 +97,21 @@ func oddSpace(text string) int {
 		}
 	}
 	return 0
+}
+
+var rawOpening = regexp.MustCompile(`^(?:u8|[uUL])?R"([^ ()\\\n]{0,16})\(`)
+
+// rawLength returns the length of the raw string that text starts with, or 0. It is -1 for one with no end.
+func rawLength(text string) int {
+	opening := rawOpening.FindStringSubmatch(text[:min(len(text), 24)])
+	if opening == nil {
+		return 0
+	}
+	_, rest, closed := strings.Cut(text[len(opening[0]):], ")"+opening[1]+`"`)
+	if !closed {
+		return -1
+	}
+	return len(text) - len(rest)
 }
 
 // wordLength returns the length of the name or the number that text starts with. A number may have separators, as 1'000.

@@ -19,31 +19,36 @@ type macroLimits struct {
 	open map[string]int
 	// over tells whether a macro is over a limit, or names one that is. It is nil until one is.
 	over map[string]bool
+	// named holds the names that the files call, or that their macros and conditions mention.
+	named map[string]bool
 	// uses holds the names in a file's code and conditions.
 	uses map[*file][]Token
 }
 
 func newMacroLimits() *macroLimits {
-	return &macroLimits{macros: map[string][]*definition{}, copies: map[string][]int{}, uses: map[*file][]Token{}}
+	return &macroLimits{macros: map[string][]*definition{}, copies: map[string][]int{}, named: map[string]bool{}, uses: map[*file][]Token{}}
 }
 
 // admit fails if a file's code, or with its macros that of an earlier file, is over a limit.
 func (l *macroLimits) admit(next *file) {
 	l.files = append(l.files, next)
 	affected := []*file{next}
+	clear(l.over)
 	for _, d := range next.macros {
+		// Only a macro that the earlier files know of can change what they do.
+		isKnown := l.named[d.name] || l.macros[d.name] != nil
 		l.macros[d.name] = append(l.macros[d.name], d)
 		if len(d.calls.open) > 0 && l.open == nil {
 			l.open = map[string]int{}
 		}
-		if len(d.uses) > 0 || l.open != nil || l.over != nil {
+		if isKnown && (len(d.uses) > 0 || l.open != nil) {
 			affected = l.files
 		}
 	}
+	l.noteNames(next)
 	if len(affected) > 1 {
 		clear(l.copies)
 		clear(l.open)
-		clear(l.over)
 	}
 	for _, file := range affected {
 		l.checkCalls(file)
@@ -51,8 +56,21 @@ func (l *macroLimits) admit(next *file) {
 			l.over = map[string]bool{}
 		}
 	}
-	for _, file := range affected {
-		l.checkUses(file)
+	if l.over != nil {
+		for _, file := range l.files {
+			l.checkUses(file)
+		}
+	}
+}
+
+func (l *macroLimits) noteNames(f *file) {
+	for _, arg := range f.calls.args {
+		l.named[arg.callee] = true
+	}
+	for _, d := range slices.Concat(f.macros, f.conditions) {
+		for _, name := range d.mentions {
+			l.named[name] = true
+		}
 	}
 }
 
@@ -71,9 +89,6 @@ func (l *macroLimits) checkCalls(f *file) {
 const overMacroLimits = "is over the limit on brackets, or on the copies that macros make of an argument"
 
 func (l *macroLimits) checkUses(f *file) {
-	if l.over == nil {
-		return
-	}
 	if _, known := l.uses[f]; !known {
 		l.uses[f] = namesInCode(f)
 	}
@@ -87,7 +102,7 @@ func (l *macroLimits) checkUses(f *file) {
 // namesInCode returns the first use of each name that a file may expand.
 func namesInCode(f *file) (names []Token) {
 	seen := map[string]bool{}
-	for _, line := range Lines(f.name, f.code[len(enterLine):]) {
+	for _, line := range Lines(f.name, f.text) {
 		if slices.Contains([]string{"", "if", "elif", "include"}, Directive(line)) {
 			names = append(names, slices.DeleteFunc(line, func(t Token) bool {
 				repeated := seen[t.Text]

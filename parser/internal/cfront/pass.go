@@ -2,9 +2,9 @@ package cfront
 
 import (
 	"cmp"
-	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"modernc.org/cc/v4"
@@ -21,10 +21,12 @@ type pass struct {
 	// warnings tell where the unit may differ from what the target's compiler reads.
 	warnings model.Diagnostics
 
-	stack      []*file
-	entered    map[string]*file
-	cameBy     map[*file]Include
-	once       map[string]bool
+	stack   []*file
+	entered map[string]*file
+	cameBy  map[*file]Include
+	once    map[string]bool
+	// including is the latest #include.
+	including  Include
 	inclusions int
 	textSize   int
 	tokens     int
@@ -103,7 +105,7 @@ func (p *pass) run(call func() error) (diags model.Diagnostics) {
 			diags.Errorf(model.CodeInput, p.place(pos), "macros expand beyond the limit of %d steps", MaxExpansion)
 			return diags
 		case pos.File == probesName: // A macro that cannot be expanded by itself is only one that has no value.
-		case p.config.Loose != nil && !strings.HasPrefix(message, "unterminated argument list"):
+		case p.config.Loose != nil && p.goesOnAfter(pos, message):
 			p.unit.Faults = append(p.unit.Faults, Error{Pos: p.place(pos), Message: reword(message)})
 		case len(diags) < maxErrors:
 			diags.Errorf(model.CodeInput, p.place(pos), "%s", reword(message))
@@ -112,10 +114,20 @@ func (p *pass) run(call func() error) (diags model.Diagnostics) {
 	return diags
 }
 
+// goesOnAfter reports whether an error of cc is in a file that is known, and has cost no more than its own line.
+func (p *pass) goesOnAfter(pos model.Pos, message string) bool {
+	isFinal := func(start string) bool { return strings.HasPrefix(message, start) }
+	return (pos.File == "" || p.entered[plainName(pos.File)] != nil) &&
+		!slices.ContainsFunc([]string{"unterminated argument list", "invalid argument", "include file not found"}, isFinal)
+}
+
 // reword replaces the messages in which cc speaks of itself.
 func reword(message string) string {
 	if strings.Contains(message, "internal error") || strings.Contains(message, "assertions") || strings.Contains(message, "strconv.") {
 		return "this directive's expression cannot be read"
+	}
+	if message == "invalid argument" {
+		return "this gives no file's name"
 	}
 	return printable(message)
 }
@@ -142,6 +154,9 @@ func (p *pass) pragma(tokens []cc.Token) error {
 		if p.stack = p.stack[:len(p.stack)-1]; len(p.stack) > 0 {
 			p.near = model.Pos{File: p.stack[len(p.stack)-1].name}
 		}
+	case includePragma:
+		at, _ := strconv.Atoi(tokens[len(tokens)-1].SrcStr())
+		p.including = p.stack[len(p.stack)-1].includes[at]
 	case "once":
 		p.once[p.stack[len(p.stack)-1].identity] = true
 	case featurePragma:
@@ -219,21 +234,13 @@ func (p *pass) warnOfSystemHeader() {
 	p.warn(include, "%s is the system's copy, made for one platform: its layouts and values may be wrong on other targets")
 }
 
-// includeOf finds the directive that brings f into the current file.
+// includeOf returns the directive that brings f into the current file.
 func (p *pass) includeOf(f *file) Include {
 	if len(p.stack) == 0 {
 		return Include{File: f.name}
 	}
-	parent, slashed := p.stack[len(p.stack)-1], "/"+filepath.ToSlash(f.name)
-	for _, include := range parent.includes {
-		tail := strings.TrimPrefix(path.Clean("/"+include.Name), "/")
-		if head, ok := strings.CutSuffix(slashed, tail); ok && strings.HasSuffix(head, "/") {
-			include.File = f.name
-			return include
-		}
-	}
-	// A macro gave the name.
-	return Include{File: f.name, Name: missingName(f.name), Pos: cmp.Or(parent.computedInclude, model.Pos{File: parent.name})}
+	// A macro may have given the name.
+	return Include{f.name, cmp.Or(p.including.Name, missingName(f.name)), p.including.Angled, p.including.Pos}
 }
 
 // MatchesEnd reports whether one of the patterns of path.Match matches the end of a path.

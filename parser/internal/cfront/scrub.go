@@ -3,6 +3,7 @@ package cfront
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,8 @@ const (
 	enterLine = "#pragma enter\n#line 1\n"
 	leaveLine = "\n\n#pragma leave\n"
 	// pragmaMark replaces _Pragma and the pragmas that reach the model, which thus keep their place among the tokens.
-	pragmaMark = "_PRAGMA"
+	pragmaMark    = "_PRAGMA"
+	includePragma = "including"
 	// rootMark goes before an absolute path, since cc joins every included name to a folder.
 	rootMark = "<root>/"
 )
@@ -43,6 +45,8 @@ type scrubber struct {
 
 	lastWord string
 	elements elements
+	// included is what the line's #include names.
+	included Include
 	// conditions holds where each open #if stands.
 	conditions []model.Pos
 	// codeLines counts the lines that hold more than comments.
@@ -156,6 +160,10 @@ func (s *scrubber) word(rest string) {
 	switch word, isDirective := rest[:n], len(s.words) == 2 && s.directive() != ""; {
 	case isDigit(word[0]) && strings.Contains(word, "'"):
 		s.replace(n, fmt.Sprintf("%-*s", n, strings.ReplaceAll(word, "'", "")))
+	case strings.HasSuffix(word, "R") && rawLength(rest) != 0:
+		s.rawString(rest)
+	case s.followsCommaPaste(word):
+		s.replace(n, "__VA_ARGS__") // cc knows gcc's rule only by this name.
 	case word == "_Pragma":
 		s.replace(n, pragmaMark)
 	case isDirective && word == "elifdef":
@@ -165,6 +173,25 @@ func (s *scrubber) word(rest string) {
 	default:
 		s.at += n
 	}
+}
+
+// rawString leaves only a name that is no constant, since cc cannot read a raw string.
+func (s *scrubber) rawString(rest string) {
+	if rawLength(rest) < 0 {
+		fail(Invalid, s.pos(s.here(0)), "this raw string is never closed")
+	}
+	raw := rest[:rawLength(rest)]
+	s.replace(len(raw), "R"+strings.Repeat("\\\n", strings.Count(raw, "\n"))+strings.Repeat(" ", len(raw)-1-max(0, strings.LastIndexByte(raw, '\n'))))
+}
+
+// followsCommaPaste reports whether the latest word is a macro's named variadic parameter, as in ", ## args".
+func (s *scrubber) followsCommaPaste(word string) bool {
+	n := len(s.words)
+	if n < 4 || s.words[n-2].text != "#" || s.words[n-3].text != "#" || s.words[n-4].text != "," {
+		return false
+	}
+	dots := slices.IndexFunc(s.words, func(l lexeme) bool { return l.text == "." })
+	return dots > 0 && s.words[dots-1].text == word
 }
 
 func (s *scrubber) literal(rest string) {
@@ -196,12 +223,27 @@ func (s *scrubber) headerName(rest string) {
 		return
 	}
 	name = strings.ReplaceAll(name, `\`, "/")
-	s.file.includes = append(s.file.includes, Include{Name: name, Angled: closer == ">", Pos: s.pos(s.here(0))})
+	s.included = Include{Name: name, Angled: closer == ">"}
 	if isAbsolute(name) {
 		s.replace(len(name)+2, `"`+rootMark+name+`"`)
 	} else {
 		s.replace(len(name)+2, rest[:1]+name+closer)
 	}
+}
+
+// announceInclude puts a pragma before an #include, which tells the run which directive the next file comes by.
+func (s *scrubber) announceInclude() {
+	directive, first := string(s.out.Bytes()[s.lineOut:]), s.words[2]
+	s.included.Pos = s.pos(first)
+	s.out.Truncate(s.lineOut)
+	fmt.Fprintf(&s.out, "#pragma %s %d\n", includePragma, len(s.file.includes))
+	s.file.includes, s.included = append(s.file.includes, s.included), Include{}
+	directive = fmt.Sprintf("#line %d\n%s", s.line-strings.Count(directive, "\n"), directive)
+	if isWordByte(first.text[0]) {
+		// cc would give up at a macro that is not defined. It counts as a file that is not found.
+		directive = fmt.Sprintf("#ifndef %s\n#include \"%[1]s\"\n#else\n%s\n#endif\n#line %d", first.text, directive, s.line+1)
+	}
+	s.out.WriteString(directive)
 }
 
 func (s *scrubber) blockComment(rest string) {
@@ -268,8 +310,8 @@ func (s *scrubber) endLine() {
 	case directive == "if" || strings.HasPrefix(directive, "elif"):
 		// cc gives no position to a fault at a condition's end, but allows this token there.
 		s.out.WriteString(" #")
-	case strings.HasPrefix(directive, "include") && len(s.words) > 2 && isWordByte(s.words[2].text[0]) && s.file.computedInclude.Line == 0:
-		s.file.computedInclude = s.pos(s.words[2])
+	case strings.HasPrefix(directive, "include") && len(s.words) > 2:
+		s.announceInclude()
 	}
 	s.file.tokens += len(s.words)
 	s.words = s.words[:0]

@@ -83,8 +83,8 @@ func assertions(t *testing.T, target model.Target, source string) string {
 		return func(name, _ string) bool { return name[0] != '_' }
 	}}
 	unit, diags := config.Preprocess(Source{Name: "all.h", Text: []byte(source)})
-	if len(diags)+len(unit.Missing) > 0 || len(unit.Macros) < 500 {
-		t.Fatal(diags, unit.Missing, len(unit.Macros))
+	if len(diags)+len(unit.Missing) > 0 || len(unit.macros) < 500 {
+		t.Fatal(diags, unit.Missing, len(unit.macros))
 	}
 	scope := NewScope(&model.API{Target: target})
 	for _, tokens := range Split(unit.Tokens) {
@@ -97,7 +97,7 @@ func assertions(t *testing.T, target model.Target, source string) string {
 		fmt.Fprintf(&text, "_Static_assert(%s, %[1]q);\n", fmt.Sprintf(format, args...))
 	}
 	api := scope.API()
-	for _, macro := range unit.Macros {
+	for _, macro := range scope.Macros(unit) {
 		if macro.FunctionLike || len(macro.Expansion) == 0 {
 			continue
 		}
