@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/symgen/symgen/internal/driver"
 	"github.com/symgen/symgen/model"
@@ -38,7 +39,7 @@ func (in *invocation) readAllowed() {
 func (in *invocation) dropAllowed() {
 	if in.Allowed != nil {
 		kept, _ := in.Allowed.Drop(in.diagnostics)
-		in.diagnostics = append(kept, in.Allowed.Unused()...)
+		in.diagnostics = slices.Concat(kept, in.Allowed.Unused())
 	}
 }
 
