@@ -38,7 +38,10 @@ type binder struct {
 	hiddenRecords map[*model.Record]bool
 	overAligned   []*model.Record
 	structs       map[*model.Record]*Struct
+	versionWords  map[*model.Record]versionWord
 	enums         map[*model.Enum]*Enum
+	// constants is what constantNames returns.
+	constants map[string]bool
 	// values and consts hold the integer constants by their C names.
 	values map[string]model.Int
 	consts map[string]*Const

@@ -7,7 +7,8 @@ import (
 	"github.com/symgen/symgen/model"
 )
 
-// Constructor returns a new struct that is aligned as C wants, or filled as an initializer macro fills it.
+// Constructor returns a new struct that is aligned as C wants, filled as an initializer macro fills it, or has its version
+// word set.
 type Constructor struct {
 	Name string
 	// Macro is the initializer's name, if there is one.
@@ -36,6 +37,7 @@ type Hop struct {
 }
 
 func (b *binder) declareConstructors() {
+	b.findVersionWords()
 	initialized := map[*model.Record]bool{}
 	for _, c := range b.api.Consts {
 		if c.Value != nil {
@@ -56,6 +58,15 @@ func (b *binder) declareConstructors() {
 		initialized[record] = true
 		constructor := b.newConstructor(record, name, c.Decl, "filled as "+c.Name+" fills it")
 		constructor.Macro, constructor.Stores = c.Name, stores
+	}
+	for _, record := range b.api.Records {
+		if word, ok := b.versionWords[record]; ok && !initialized[record] {
+			initialized[record] = true
+			s := b.structs[record]
+			constructor := b.newConstructor(record, "New"+s.Name, model.Decl{Name: record.Name, Pos: record.Pos}, "whose "+word.fact)
+			constructor.Stores = []Store{word.store}
+			s.Doc.Notes = append(s.Doc.Notes, "It has a version word: make one with ["+constructor.Name+"].")
+		}
 	}
 	for _, record := range b.overAligned {
 		if !initialized[record] {

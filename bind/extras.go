@@ -2,6 +2,7 @@ package bind
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -120,7 +121,8 @@ func (b *binder) meets(extra Extra, name string) bool {
 		return stated && (pos.File == b.manifest.File || slices.Contains(b.manifest.Use, pos.File))
 	}
 	lostStatus := f.raw.Status.IsNone() && (overridden("status.type") || overridden("status.except"))
-	if extra.Inherited && (overridden("roles."+name) || overridden("names."+name) || lostStatus) {
+	renamed := overridden("names."+name) || overridden("name_patterns") && b.manifest.Names[name] == "" && b.goName(name) != GoName(name, b.manifest.Prefixes)
+	if extra.Inherited && (overridden("roles."+name) || renamed || lostStatus) {
 		return false
 	}
 	rawOnly := slices.ContainsFunc(b.rawOnly, func(o Omission) bool { return o.Name == f.Entry.Name })
@@ -209,11 +211,21 @@ func (n *extraNames) declare(owner string, ids ...*ast.Ident) {
 
 // findUses adds the package's names that a declaration mentions, and the methods that it calls on a Lib receiver or on Raw().
 func (n *extraNames) findUses(decl ast.Decl, receiver, owner string) {
-	member := map[ast.Node]bool{}
+	member, typeParams := map[ast.Node]bool{}, map[string]bool{}
+	declareAll := func(params *ast.FieldList) {
+		for _, field := range cmp.Or(params, &ast.FieldList{}).List {
+			for _, name := range field.Names {
+				typeParams[name.Name] = true
+			}
+		}
+	}
 	for node := range ast.Preorder(decl) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
 			member[node.Name] = true
+			declareAll(node.Type.TypeParams)
+		case *ast.TypeSpec:
+			declareAll(node.TypeParams)
 		case *ast.KeyValueExpr:
 			member[node.Key] = true
 		case *ast.Field:
@@ -228,7 +240,7 @@ func (n *extraNames) findUses(decl ast.Decl, receiver, owner string) {
 				n.used = append(n.used, "Raw."+node.Sel.Name)
 			}
 		case *ast.Ident:
-			if node.IsExported() && !member[node] {
+			if node.IsExported() && !member[node] && !typeParams[node.Name] {
 				n.used = append(n.used, node.Name)
 			}
 		}

@@ -119,6 +119,9 @@ func (b *binder) planStatus() *Status {
 	if _, known := b.values[settings.Generic]; !known && settings.Generic != "" {
 		b.manifestErrorf([]string{"status", "generic"}, "the header has no constant %s", settings.Generic)
 	}
+	if settings.TooSmall != "" && b.tooSmall() == "" {
+		b.manifestErrorf([]string{"status", "too_small"}, "%s is no value of the status type", settings.TooSmall)
+	}
 	text, sig := b.runtimeFunc([]string{"status", "text"}, settings.Text, slices.Collect(maps.Keys(textForms))...)
 	s.Text, s.TextForm = text, textForms[sig]
 	s.Detail, _ = b.runtimeFunc([]string{"status", "detail"}, settings.Detail, detailOfNothing, detailOfHandle)

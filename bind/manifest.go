@@ -64,6 +64,7 @@ func (b *binder) checkManifest() {
 		b.checkPatterns([]string{"patterns", strconv.Itoa(i), "functions"}, pattern.Functions, "function", functions)
 	}
 	b.checkPatterns([]string{"status", "codes"}, b.manifest.Status.Codes, "constant", slices.Collect(maps.Keys(b.values)))
+	b.checkNamePatterns(functions)
 	b.checkPrefixes(functions)
 	for _, key := range slices.Sorted(maps.Keys(b.manifest.Fields)) {
 		if !b.usedKeys[key] {
@@ -88,6 +89,22 @@ func (b *binder) checkPatterns(key, patterns []string, what string, names []stri
 		if !slices.ContainsFunc(names, func(name string) bool { return model.Matches(name, pattern) }) {
 			b.manifestErrorf(key, "no %s matches %s", what, pattern)
 		}
+	}
+}
+
+func (b *binder) checkNamePatterns(functions []string) {
+	var types []string
+	for _, def := range b.api.Typedefs {
+		types = append(types, def.Name)
+	}
+	for e := range b.goTypes {
+		types = append(types, e.name)
+	}
+	for i, pattern := range b.manifest.NamePatterns {
+		key := func(list string) []string { return []string{"name_patterns", strconv.Itoa(i), list} }
+		b.checkPatterns(key("functions"), pattern.Functions, "function", functions)
+		b.checkPatterns(key("types"), pattern.Types, "type", types)
+		b.checkPatterns(key("constants"), pattern.Constants, "constant", slices.Collect(maps.Keys(b.constantNames())))
 	}
 }
 

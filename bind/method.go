@@ -19,6 +19,8 @@ type Method struct {
 	Result Arg
 	// Wrapped says that an extra file declares a method of this name, which calls this one as "plain" and the name.
 	Wrapped bool
+	// TooSmall, if not empty, is the status on which the method makes its lists larger and calls again.
+	TooSmall string
 }
 
 // Arg is one C argument in a Go-style method.
@@ -30,7 +32,7 @@ type Arg struct {
 	Type, Elem GoType
 	// Unit is the size in bytes of an element of pinned or host-or-device memory.
 	Unit int64
-	// Size is the least length of an input, or the length of an output.
+	// Size is the least length of an input, the length of an output, or the first room for a list.
 	Size     *Size
 	Optional bool
 	// Nonzero ends an array result before its first zero.
@@ -44,6 +46,8 @@ type Arg struct {
 	Constant string
 	Closure  *Closure
 	Sizer    *Sizer
+	// Stores are made in a result before the call.
+	Stores []Store
 }
 
 // Size is a number, an argument's value, or Left Op Right.
@@ -155,6 +159,9 @@ func (b *binder) method(f *function, attr *attribute) (*Method, error) {
 	m := &Method{Name: f.raw.Name, Doc: f.raw.Doc, Raw: f.raw, Args: mb.args}
 	m.Doc.Notes = append(mb.notes, m.Doc.Notes...)
 	var err error
+	if m.TooSmall, err = mb.planRetries(); err != nil {
+		return nil, err
+	}
 	m.Result, err = mb.result(names)
 	return m, err
 }
@@ -178,6 +185,9 @@ func (mb *methodBuilder) checkWhole() error {
 		sharesCount := func(other Arg) bool { return other.Ref == a.Ref && (a.Pass == TakeArray || other.Pass == TakeArray) }
 		if a.Pass.IsOutput() && a.Ref >= 0 && slices.ContainsFunc(mb.args[i+1:], sharesCount) {
 			return fmt.Errorf("%s starts as the length of one array, so nothing else can share it", paramLabel(mb.f.Sig.Params[a.Ref], a.Ref))
+		}
+		if a.Pass.isOneOf(TakeArray, TakeList, TakeSized) && mb.versionStores(mb.api.Resolve(mb.f.Sig.Params[i].Type).Elem) != nil {
+			return fmt.Errorf("the elements of %s have a version word, so it can only be a slice", paramLabel(mb.f.Sig.Params[i], i))
 		}
 		if align := mb.f.raw.Params[i].Align; align > 0 && a.Pass.IsOutput() && a.Pass != TakeNew {
 			return fmt.Errorf("%s is aligned to %d bytes, so it can only be one struct that is out, in or inout", paramLabel(mb.f.Sig.Params[i], i), align)

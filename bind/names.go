@@ -87,7 +87,50 @@ func (b *binder) goName(keys ...string) string {
 			return name
 		}
 	}
-	return GoName(keys[len(keys)-1], b.manifest.Prefixes)
+	last := keys[len(keys)-1]
+	name := GoName(last, b.manifest.Prefixes)
+	for _, pattern := range b.manifest.NamePatterns {
+		if model.Matches(last, b.patternsFor(pattern, keys[0])...) {
+			return strings.Replace(pattern.Name, "{name}", name, 1)
+		}
+	}
+	return name
+}
+
+// patternsFor returns the list that is about the kind of declaration which a C name has.
+func (b *binder) patternsFor(pattern model.NamePattern, name string) []string {
+	switch {
+	case len(b.catalog.candidates(name)) > 0:
+		return pattern.Functions
+	case b.lookUpType(name) != nil:
+		return pattern.Types
+	case b.constantNames()[name]:
+		return pattern.Constants
+	default:
+		return nil
+	}
+}
+
+// constantNames returns the C names of the enumerators, the macros that have a value, and the retired constants.
+func (b *binder) constantNames() map[string]bool {
+	if b.constants != nil {
+		return b.constants
+	}
+	b.constants = map[string]bool{}
+	for _, enum := range b.api.Enums {
+		for _, v := range enum.Values {
+			b.constants[v.Name] = true
+		}
+	}
+	for _, c := range b.api.Consts {
+		if c.Value != nil {
+			b.constants[c.Name] = true
+		}
+	}
+	for name := range b.manifest.Retired {
+		b.constants[name] = true
+	}
+	return b.constants
 }
 
 // locals hands out the names inside one generated function.

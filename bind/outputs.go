@@ -30,13 +30,11 @@ func (mb *methodBuilder) planOutput(i int, role *model.Role, elem *model.Type) (
 		return mb.isPointer(elem), nil
 	case model.RoleOutString:
 		arg.Pass, arg.Type, arg.Elem = TakeArray, String, Byte
+		mb.cutToFilled(i, role)
 		return isChar(resolved) || isVoid(resolved), nil
 	case model.RoleOutArray:
 		arg.Pass, arg.Type = TakeArray, sliceOf(arg.Elem)
-		if role.Filled != "" {
-			arg.Ref = paramIndex(mb.f.Sig, role.Filled)
-			mb.args[arg.Ref].Sources = []int{i}
-		}
+		mb.cutToFilled(i, role)
 		if arg.Nonzero = role.Nonzero; arg.Nonzero && (resolved.Kind == model.KindRecord || resolved.Kind == model.KindArray) {
 			return true, errors.New(`cannot be "nonzero": its elements are no numbers or pointers`)
 		}
@@ -66,6 +64,14 @@ func (mb *methodBuilder) planOutput(i int, role *model.Role, elem *model.Type) (
 	}
 }
 
+// cutToFilled makes the count that the role names, if any, start as the length of result i, and end it.
+func (mb *methodBuilder) cutToFilled(i int, role *model.Role) {
+	if role.Filled != "" {
+		count := paramIndex(mb.f.Sig, role.Filled)
+		mb.args[i].Ref, mb.args[count].Sources = count, []int{i}
+	}
+}
+
 // takeArray sets the type of a result that C fills. Text is made of bytes, whatever typedef its characters have.
 func takeArray(arg *Arg, elem *model.Type, role *model.Role) {
 	if arg.Type = arrayResult(elem, arg.Elem, role); arg.Type.Is(String) {
@@ -82,7 +88,7 @@ func arrayResult(elem *model.Type, goElem GoType, role *model.Role) GoType {
 
 // takeOne plans a single result of C type t, whose Go type is in arg.Elem.
 func (mb *methodBuilder) takeOne(arg *Arg, t *model.Type, role *model.Role) {
-	arg.Pass, arg.Type = TakeValue, arg.Elem
+	arg.Pass, arg.Type, arg.Stores = TakeValue, arg.Elem, mb.versionStores(t)
 	arg.Cell = mb.api.Size(t) <= wordSize && !slices.ContainsFunc(mb.args, func(a Arg) bool { return a.Cell })
 	switch align := mb.api.Align(t); {
 	case role.Late:

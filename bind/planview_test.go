@@ -124,7 +124,8 @@ const passNames = `PassValue PassInt PassAs PassSlice PassString PassStrings Pas
 func methodLines(d *bind.Decls) []string {
 	return each(d.Methods, func(m *bind.Method) string {
 		text := func(a bind.Arg) string { return argText(m, a) }
-		return m.Name + "(" + list(m.Args, text) + ")" + when(m.Result.Pass != bind.PassZero, " %s", text(m.Result))
+		return m.Name + "(" + list(m.Args, text) + ")" + when(m.Result.Pass != bind.PassZero, " %s", text(m.Result)) +
+			when(m.TooSmall != "", " again on %s", m.TooSmall)
 	})
 }
 
@@ -144,7 +145,8 @@ func argText(m *bind.Method, a bind.Arg) string {
 		text += " sized by " + a.Sizer.Method
 	}
 	return text + when(a.Size != nil, " size %s", sizeText(a.Size)) + when(a.Sources != nil, " of %s", each(a.Sources, argName)) +
-		when(a.Constant != "", " %s", a.Constant) + when(a.Unit > 1, " unit %d", a.Unit) + when(a.Optional, " optional")
+		when(a.Constant != "", " %s", a.Constant) + when(a.Unit > 1, " unit %d", a.Unit) + when(a.Optional, " optional") +
+		when(a.Stores != nil, " {%s}", list(a.Stores, storeText))
 }
 
 func sizeText(s *bind.Size) string {

@@ -91,7 +91,7 @@ func (c *catalog) candidates(name string) []*model.Func {
 // only suffixed names.
 func (c *catalog) baseline(plain string) *model.Func {
 	family := c.families[plain]
-	if i := slices.IndexFunc(family, func(f *model.Func) bool { return slices.Contains(c.manifest.Version.Plain, f.Name) }); i >= 0 {
+	if i := c.statedPlain(family); i >= 0 {
 		return family[i]
 	}
 	if len(family) > 0 && c.oldest != 0 && family[0].Since != 0 {
@@ -110,6 +110,11 @@ func (c *catalog) baseline(plain string) *model.Func {
 		return f
 	}
 	return nil
+}
+
+// statedPlain returns the index of the variant that the manifest says had the plain name in the oldest release, or -1.
+func (c *catalog) statedPlain(family []*model.Func) int {
+	return slices.IndexFunc(family, func(f *model.Func) bool { return slices.Contains(c.manifest.Version.Plain, f.Name) })
 }
 
 // isObsolete reports whether a newer variant had replaced f by the oldest supported release.
@@ -136,7 +141,8 @@ func (c *catalog) canonical(f *model.Func) string {
 func (c *catalog) withFallbacks(f *model.Func) []string {
 	exports := []string{f.Name}
 	family := c.families[c.plainOf[f]]
-	for i := slices.Index(family, f); i > 0 && c.oldest != 0 && family[i].Since > c.oldest; i-- {
+	stated := c.statedPlain(family)
+	for i := slices.Index(family, f); i > 0 && (c.oldest != 0 && family[i].Since > c.oldest || 0 <= stated && stated < i); i-- {
 		if compareSignatures(c.api, family[i-1].Sig, f.Sig) == identical {
 			exports = append(exports, family[i-1].Name)
 		}

@@ -125,9 +125,12 @@ func (m *method) printBody(g *jen.Group) {
 		g.Return(m.rawCall(m.Raw.Name, m.args))
 		return
 	}
-	if m.ask == nil {
+	switch {
+	case m.ask == nil:
 		g.Add(m.call())
-	} else {
+	case m.TooSmall != "":
+		m.printRetries(g)
+	default:
 		m.printTwoCalls(g)
 	}
 	add(m.after)
@@ -160,6 +163,23 @@ func (m *method) printTwoCalls(g *jen.Group) {
 	}
 	g.Add(m.ask())
 	g.If(condition).Block(append(m.allocate, m.call())...)
+}
+
+// printRetries prints
+//
+//	err = l.Raw().GetPids(countC, bridge.First(pidsC))
+//	for bridge.NeedsRoom(err, ErrorInsufficientSize, countC, len(pidsC)) {
+//		pidsC = bridge.Buffer[uint32](*countC)
+//		err = l.Raw().GetPids(countC, bridge.First(pidsC))
+//	}
+func (m *method) printRetries(g *jen.Group) {
+	list := m.Args[slices.IndexFunc(m.Args, func(arg bind.Arg) bool { return arg.Pass == bind.TakeList })]
+	if list.Size != nil {
+		g.Add(m.count(list)).Op("=").Add(size(list.Size))
+	}
+	g.Add(m.call())
+	needsRoom := bridge("NeedsRoom").Call(jen.Err(), jen.Id(m.TooSmall), jen.Id(m.Args[list.Ref].Local), jen.Len(jen.Id(list.Local)))
+	g.For(needsRoom).Block(append(m.allocate, m.call())...)
 }
 
 func (*method) rawCall(name string, args []jen.Code) *jen.Statement {

@@ -52,6 +52,9 @@ func (m *method) output(arg bind.Arg, raw bind.Value) jen.Code {
 		m.declareOut(arg)
 		m.addResult(arg, m.taken(arg, jen.Op("*").Id(arg.Local)))
 	}
+	for _, s := range arg.Stores {
+		m.setup = append(m.setup, store(arg.Local, s))
+	}
 	return repoint(pointer, bind.PointerTo(arg.Elem), raw.Type)
 }
 
@@ -109,7 +112,11 @@ func (m *method) array(arg bind.Arg) {
 		}
 	} else {
 		n := m.askLength(arg)
-		m.setup = append(m.setup, jen.Var().Id(arg.Local).Index().Add(typeOf(arg.Elem)))
+		if arg.Pass == bind.TakeList && arg.Size != nil {
+			m.declare(arg.Local, buffer(size(arg.Size)))
+		} else {
+			m.setup = append(m.setup, jen.Var().Id(arg.Local).Index().Add(typeOf(arg.Elem)))
+		}
 		m.allocate = append(m.allocate, jen.Id(arg.Local).Op("=").Add(buffer(n)))
 		positive := jen.Add(n).Op(">").Lit(0)
 		if m.filled == nil {

@@ -104,14 +104,15 @@ func printConstructor(f *jen.File, c *bind.Constructor) {
 		}
 		g.Id("v").Op(":=").Add(allocate)
 		for _, s := range c.Stores {
-			g.Add(store(s))
+			g.Add(store("v", s))
 		}
 		g.Return(jen.Id("v"))
 	})
 }
 
-func store(s bind.Store) jen.Code {
-	target, isPointer := jen.Id("v"), false
+// store prints v.Magic = 3405692655, for the variable v.
+func store(variable string, s bind.Store) jen.Code {
+	target, isPointer := jen.Id(variable), false
 	for _, hop := range s.Path {
 		switch isPointer = hop.Accessor; {
 		case hop.Accessor:

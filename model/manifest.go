@@ -39,6 +39,11 @@ type Manifest struct {
 
 	// Names maps a C name, or "Record.field", to its Go name.
 	Names map[string]string
+	// NamePatterns rename the declarations that Names does not. The first that matches wins.
+	NamePatterns []NamePattern
+	// VersionWords maps "Record.field" to the constant that the field must hold, or to "sizeof". A star in the record's name
+	// stands for any text, and in the constant's for the same.
+	VersionWords map[string]string
 	// Types maps a typedef's name, or "struct Tag" for pointers to that record, to what it is.
 	Types map[string]Meaning
 	// Fields maps "Record.field" to MeansDevice or MeansAddress.
@@ -64,6 +69,13 @@ func (m *Manifest) Place(path ...string) Pos {
 		}
 	}
 	return Pos{File: m.File}
+}
+
+// NamePattern renames the declarations that match its list for their kind. Lists hold patterns of path.Match.
+type NamePattern struct {
+	Functions, Types, Constants []string
+	// Name is the Go name, with {name} for the one that the declaration would have had.
+	Name string
 }
 
 // Backend selects how a package calls C.
@@ -144,6 +156,8 @@ type StatusSettings struct {
 	Detail string
 	// Except lists functions whose result has the status type but is a plain value.
 	Except []string
+	// TooSmall is the status by which a function asks for more room for a list.
+	TooSmall string
 }
 
 // VersionSettings describes a library's versions.
@@ -156,7 +170,8 @@ type VersionSettings struct {
 	Oldest      string
 	NewestMajor int
 	Codes       []VersionCode
-	// Plain lists the variants that held their plain name in the oldest release, where it had a later one too.
+	// Plain lists the variants that held their plain name in the oldest release, where the header does not tell. A later
+	// variant of the same type falls back to one of them.
 	Plain []string
 	// Major is the major version of the manifest's own snapshot. It matters only if there are others.
 	Major int

@@ -51,6 +51,14 @@ var (
 	fieldName = must(`of the form "Record.field"`, func(s string) bool {
 		return strings.Contains(strings.Trim(s, "."), ".") && declName(s) == nil
 	})
+	goNameForm = must(`an exported Go identifier with one {name} in it`, func(s string) bool {
+		return strings.Count(s, "{name}") == 1 && goName(strings.Replace(s, "{name}", "X", 1)) == nil
+	})
+	wordField = must(`of the form "Record.field", with at most one * in the record's name`, func(s string) bool {
+		record, field, _ := strings.Cut(s, ".")
+		return isStarredName(record) && model.IsIdentifier(field)
+	})
+	wordValue   = must(`"sizeof", or a constant's name with at most one *`, isStarredName)
 	namePattern = must("a valid pattern of names", func(s string) bool {
 		_, err := path.Match(s, "")
 		return err == nil && isLine(s)
@@ -93,6 +101,8 @@ func CheckLibraryName(name string) error {
 func isLine(s string) bool {
 	return strings.TrimSpace(s) != "" && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsGraphic(r) })
 }
+
+func isStarredName(s string) bool { return model.IsIdentifier(strings.Replace(s, "*", "x", 1)) }
 
 func isNumber(s string) bool {
 	_, err := strconv.ParseUint(s, 10, 31)

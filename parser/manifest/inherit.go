@@ -48,6 +48,7 @@ func Inherit(m, base *model.Manifest) *model.Manifest {
 	}
 	fillList(&c.Status.Benign, base.Status.Benign)
 	fill(m, "status.generic", &c.Status.Generic, base.Status.Generic)
+	fill(m, "status.too_small", &c.Status.TooSmall, base.Status.TooSmall)
 	fill(m, "status.text", &c.Status.Text, base.Status.Text)
 	fill(m, "status.detail", &c.Status.Detail, base.Status.Detail)
 	fillList(&c.Status.Except, base.Status.Except)
@@ -67,6 +68,8 @@ func Inherit(m, base *model.Manifest) *model.Manifest {
 
 	c.Majors = merge(m.Majors, base.Majors)
 	c.Names = merge(m.Names, base.Names)
+	c.NamePatterns = slices.Concat(m.NamePatterns, base.NamePatterns)
+	c.VersionWords = merge(m.VersionWords, base.VersionWords)
 	c.Types = merge(m.Types, base.Types)
 	c.Fields = merge(m.Fields, base.Fields)
 	c.Retired = merge(m.Retired, base.Retired)
@@ -118,6 +121,7 @@ func inheritedPlaces(m, base *model.Manifest) map[string]model.Pos {
 		case "library", "use", "package", "output", "table", "snapshot", "pairs":
 		default:
 			key = shift(key, "patterns.", len(m.Patterns))
+			key = shift(key, "name_patterns.", len(m.NamePatterns))
 			places[shift(key, "tables.macros.", len(m.Tables.Dialects))] = pos
 		}
 	}

@@ -86,11 +86,17 @@ func readManifest(v value, m *model.Manifest) {
 		"names": texts(&m.Names, declName, goName),
 		"types": texts(&m.Types, cType, oneOf("meaning",
 			model.MeansDevice, model.MeansStream, model.MeansHandle, model.MeansAddress, model.MeansPlain)),
-		"fields":     texts(&m.Fields, fieldName, oneOf("meaning", model.MeansDevice, model.MeansAddress)),
-		"retired":    table(&m.Retired, identifier, readRetired),
-		"raw_only":   texts(&m.RawOnly, identifier, line),
-		"roles":      table(&m.Roles, identifier, roles.readFunction),
-		"attributes": table(&m.Attributes, identifier, readAttributeSet),
+		"fields":        texts(&m.Fields, fieldName, oneOf("meaning", model.MeansDevice, model.MeansAddress)),
+		"retired":       table(&m.Retired, identifier, readRetired),
+		"raw_only":      texts(&m.RawOnly, identifier, line),
+		"roles":         table(&m.Roles, identifier, roles.readFunction),
+		"attributes":    table(&m.Attributes, identifier, readAttributeSet),
+		"version_words": texts(&m.VersionWords, wordField, wordValue),
+		"name_patterns": func(v value) {
+			for _, element := range v.elements() {
+				m.NamePatterns = append(m.NamePatterns, readNamePattern(element))
+			}
+		},
 		"patterns": func(v value) {
 			for _, element := range v.elements() {
 				m.Patterns = append(m.Patterns, roles.readPattern(element))
@@ -142,6 +148,7 @@ func readStatus(v value, s *model.StatusSettings) {
 		"codes":       list(&s.Codes, namePattern),
 		"benign":      list(&s.Benign, identifier),
 		"benign_from": list(&s.BenignFrom, identifier),
+		"too_small":   text(&s.TooSmall, identifier),
 		"generic":     text(&s.Generic, identifier),
 		"text":        text(&s.Text, identifier),
 		"detail":      text(&s.Detail, identifier),
@@ -197,6 +204,19 @@ func readMajors(v value) map[int]model.MajorSettings {
 		majors[major] = s
 	}
 	return majors
+}
+
+func readNamePattern(v value) (p model.NamePattern) {
+	v.read(keys{
+		"functions": list(&p.Functions, namePattern),
+		"types":     list(&p.Types, namePattern),
+		"constants": list(&p.Constants, namePattern),
+		"name":      text(&p.Name, goNameForm),
+	}, "name")
+	if p.Name != "" && len(p.Functions)+len(p.Types)+len(p.Constants) == 0 {
+		v.errorf("it needs functions, types or constants")
+	}
+	return p
 }
 
 func readRetired(v value) (c model.RetiredConst) {

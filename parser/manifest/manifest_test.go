@@ -51,6 +51,7 @@ type = "z_status"
 codes = ["Z_E*"]
 benign = ["Z_BREAK"]
 benign_from = ["zEach"]
+too_small = "Z_MORE"
 generic = "Z_BAD"
 text = "zText"
 detail = "zDetail"
@@ -72,6 +73,15 @@ pop = "yPop"
 [names]
 zptr = "Ptr"
 z_opts.n = "Count"
+
+[[name_patterns]]
+functions = ["z*Ex"]
+types = ["z_*"]
+constants = ["Z_*"]
+name = "Z{name}"
+
+[version_words]
+"z_*.version" = "Z_*"
 
 [types]
 "struct z_ctx" = "handle"
@@ -131,7 +141,7 @@ func TestEveryKey(t *testing.T) {
 		},
 		Status: model.StatusSettings{
 			Type: "z_status", Codes: []string{"Z_E*"}, Benign: []string{"Z_BREAK"}, Generic: "Z_BAD",
-			Text: "zText", Detail: "zDetail", Except: []string{"zLast"}, BenignFrom: []string{"zEach"},
+			Text: "zText", Detail: "zDetail", Except: []string{"zLast"}, BenignFrom: []string{"zEach"}, TooSmall: "Z_MORE",
 		},
 		Context: model.ContextSettings{Files: []string{"liby.so.1"}, Get: "yGet", Push: "yPush", Pop: "yPop"},
 		Version: model.VersionSettings{
@@ -147,6 +157,8 @@ func TestEveryKey(t *testing.T) {
 		Patterns: []model.RolePattern{{
 			Functions: []string{"z*"}, Params: []string{"alpha"}, Types: []string{"constfloat*"}, Role: model.Role{Kind: model.RoleIn},
 		}},
+		NamePatterns: []model.NamePattern{{Functions: []string{"z*Ex"}, Types: []string{"z_*"}, Constants: []string{"Z_*"}, Name: "Z{name}"}},
+		VersionWords: map[string]string{"z_*.version": "Z_*"},
 		Attributes: map[string]model.AttributeSet{"agent": {
 			Trim:  map[string]string{"Z_INFO_": ""},
 			Types: map[string]model.AttributeType{"Z_INFO_NAME": {Name: "char", Len: 64, ReadOnly: true}},
@@ -158,7 +170,7 @@ func TestEveryKey(t *testing.T) {
 			t.Error(diff)
 		}
 		for key, want := range map[string]string{
-			"roles.zGet.return": "z.toml:77:21", "patterns.0": "z.toml:79:3", "names.z_opts.n": "z.toml:61:8",
+			"roles.zGet.return": "z.toml:87:21", "patterns.0": "z.toml:89:3", "names.z_opts.n": "z.toml:62:8",
 		} {
 			if got := m.Place(key).String(); got != want {
 				t.Errorf("%s is at %s, want %s", key, got, want)
@@ -203,6 +215,11 @@ func TestFaults(t *testing.T) {
 		`attributes.a.types.A = "int[0]"`:  "expected a length",
 		strings.Repeat("#\n", MaxSize):     "larger than the limit",
 
+		`version_words."*_*.v" = "V"`:                     "at most one *",
+		`version_words."z.v" = "1"`:                       "a constant's name",
+		`name_patterns = [{ name = "{name}X" }]`:          "needs functions, types or constants",
+		`name_patterns = [{ types = ["*"], name = "X" }]`: "with one {name}",
+
 		"a = " + strings.Repeat("[", 100_000): "not valid TOML",
 	} {
 		if m, diags := Parse("z.toml", []byte(text)); m != nil || len(diags) != 1 || !strings.Contains(diags.String(), want) {
@@ -244,7 +261,7 @@ patterns = [{ params = ["beta"], role = "device" }]`), base)
 	}
 	want := []any{
 		[]string{}, false, map[string]string{"zptr": "Addr", "z_opts.n": "Count"}, 0, 2, []string{"beta"}, []string{"alpha"},
-		"z.toml:5:13", "base.toml:83:1", "z.toml", "Ptr",
+		"z.toml:5:13", "base.toml:93:1", "z.toml", "Ptr",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

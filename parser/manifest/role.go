@@ -41,9 +41,9 @@ var roleForms = map[model.RoleKind]roleForm{
 
 	model.RoleOut:          {modifiers: []string{"late", "device", "address", "as"}},
 	model.RoleOutPinned:    {args: []string{"size"}},
-	model.RoleOutString:    {args: []string{"size"}, modifiers: []string{"len"}},
+	model.RoleOutString:    {args: []string{"size"}, modifiers: []string{"len", "filled"}},
 	model.RoleOutArray:     {args: []string{"size"}, modifiers: []string{"device", "address", "filled", "nonzero"}},
-	model.RoleOutList:      {args: []string{"count"}, modifiers: []string{"device", "address", "bytes"}},
+	model.RoleOutList:      {args: []string{"count"}, modifiers: []string{"device", "address", "bytes", "min"}},
 	model.RoleOutSized:     {args: []string{"function"}, modifiers: []string{"bytes"}},
 	model.RoleOutView:      {args: []string{"count"}, modifiers: []string{"bytes"}},
 	model.RoleOutAttribute: {args: []string{"key", "set"}, modifiers: []string{"len"}},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,16 +52,17 @@ func twoVersions(t *testing.T, work string) []*subject {
 func TestFixedHeaders(t *testing.T) {
 	work := workFolder(t)
 	faults, roles, corners, values := fixed(t, work, "faults"), fixed(t, work, "roles"), fixed(t, work, "corners"), fixed(t, work, "values")
-	for _, s := range []*subject{roles, corners, values} {
+	growing := fixed(t, work, "growing")
+	for _, s := range []*subject{roles, growing, corners, values} {
 		if len(s.Plan.Unbound) > 0 {
 			t.Errorf("%s leaves out %v", s.Plan.Package, s.Plan.Unbound)
 		}
 	}
-	if len(roles.Plan.RawOnly) > 0 {
-		t.Errorf("these have no Go-style method: %v", roles.Plan.RawOnly)
+	if rawOnly := slices.Concat(roles.Plan.RawOnly, growing.Plan.RawOnly); len(rawOnly) > 0 {
+		t.Errorf("these have no Go-style method: %v", rawOnly)
 	}
 	checkUnbindable(t, faults)
-	conform(t, work, append([]*subject{faults, roles, corners, values}, twoVersions(t, work)...))
+	conform(t, work, append([]*subject{faults, roles, growing, corners, values}, twoVersions(t, work)...))
 }
 
 // checkUnbindable wants just these declarations left out, each listed in the package's documentation with its reason.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/symgen/symgen/bind"
 	"github.com/symgen/symgen/internal/tests/conformance/probe"
+	"github.com/symgen/symgen/internal/versionword"
 	"github.com/symgen/symgen/model"
 )
 
@@ -63,7 +64,8 @@ type writer struct {
 	code     strings.Builder
 	routines []string
 	// records numbers each record that Go has a struct for.
-	records map[string]int
+	records      map[string]int
+	versionWords map[*model.Record]versionword.Word
 	// exports has the function that each method of Raw must reach, and branches what methods need it to do.
 	exports  map[string]*model.Func
 	branches map[string][]string
@@ -80,6 +82,7 @@ func Write(in Input) (Output, error) {
 	if in.Version != nil {
 		w.narrow()
 	}
+	w.versionWords = versionword.Find(w.api, in.Manifest.VersionWords)
 	if in.Header == "" {
 		w.Header = Declarations(w.api)
 	}

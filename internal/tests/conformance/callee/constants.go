@@ -7,6 +7,7 @@ import (
 
 	"github.com/symgen/symgen/bind"
 	"github.com/symgen/symgen/internal/tests/conformance/probe"
+	"github.com/symgen/symgen/internal/versionword"
 	"github.com/symgen/symgen/model"
 )
 
@@ -79,6 +80,8 @@ func (w *writer) writeConstructors() {
 		value := ""
 		if c.Macro != "" {
 			value = " = " + c.Macro
+		} else if field, word := w.versionWord(recordType(record), "v"); field != "" {
+			value = fmt.Sprintf(" = { .%s = %s }", field, word)
 		}
 		tell := w.routine("static conf_record%d v%s; conf_tell(%s);\nconf_follow_text = 1; CONF_TELL %s conf_follow_text = 0;",
 			n, value, align, w.visit("v", recordType(record)))
@@ -95,7 +98,23 @@ func (w *writer) writeConstructors() {
 		if w.api.Record(layout.Record).Align > goMaxAlign && !made["record "+layout.Record] {
 			w.failf("%s needs more alignment than Go gives, and has no constructor", layout.Name)
 		}
+		if field, _ := w.versionWord(recordType(layout.Record), ""); field != "" && !made["record "+layout.Record] {
+			w.failf("%s has a version word, and no constructor", layout.Name)
+		}
 	}
+}
+
+// versionWord returns the field that holds the version of x, which has type t, and its value in C. Both are empty if there
+// is none.
+func (w *writer) versionWord(t *model.Type, x string) (field, value string) {
+	if t = w.api.Resolve(t); t.Kind != model.KindRecord {
+		return "", ""
+	}
+	word := w.versionWords[w.api.Record(t.Name)]
+	if word.Constant == versionword.Size {
+		return word.Field.Name, "sizeof(" + x + ")"
+	}
+	return word.Field.Name, word.Constant
 }
 
 func mapIndexed[T any](items []T, text func(int, T) string) []string {

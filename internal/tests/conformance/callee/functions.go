@@ -30,7 +30,8 @@ func (w *writer) family(name string) []*model.Func {
 	return family
 }
 
-// chooseExports applies the rule anew: an entry means the newest variant that has its type, with typedefs resolved.
+// chooseExports applies the rule anew: an entry means the export that it names, or else the newest variant that has its
+// type, with typedefs resolved.
 func (w *writer) chooseExports() {
 	entries := w.Entries
 	if entries == nil {
@@ -50,6 +51,9 @@ func (w *writer) chooseExports() {
 			continue
 		}
 		for _, f := range w.family(entry.Name) {
+			if entry.Symbol != "" && f.Name != entry.Symbol {
+				continue
+			}
 			if entry.Sig == nil || w.resolvedSignature(f.Sig) == w.resolvedSignature(entry.Sig) {
 				w.exports[w.Decls.Funcs[i].Name] = f
 			}
@@ -125,7 +129,11 @@ func (w *writer) define(name, storage string, sig *model.Signature, f *bind.Func
 		w.printf("%s", w.variable(sig.Result, "r"))
 		assign, finish = "r = ", "return r;"
 	}
-	w.printf("switch (conf_enter(%q)) {", name)
+	branch := fmt.Sprintf("conf_enter(%q)", name)
+	if status := w.Manifest.Status; name == w.api.Renamed(status.Text) || name == w.api.Renamed(status.Detail) {
+		branch = "conf_between_steps ? -1 : " + branch
+	}
+	w.printf("switch (%s) {", branch)
 	if w.hasIdle(name) {
 		args := mapIndexed(sig.Params, func(i int, _ model.Param) string { return argument(i) })
 		w.printf("case -1: %sidle_%s(%s); break;", assign, name, strings.Join(args, ", "))

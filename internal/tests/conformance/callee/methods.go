@@ -37,7 +37,10 @@ func (w *writer) writeMethods() {
 	for _, planned := range w.Decls.Methods {
 		// What a hand-written method passes to C is its own affair.
 		if m := methods[planned.Name]; m.export != nil && !m.Wrapped {
-			steps := append(m.askingStep(methods), w.step(m.export, len(m.Args), m.checks(), m.answer()))
+			steps, room := m.askingSteps(methods)
+			last := w.step(m.export, len(m.Args), m.checks(), m.answer())
+			last.Room = room
+			steps = append(steps, last)
 			w.script.Methods = append(w.script.Methods, probe.Method{Name: m.Name, Raw: m.Raw.Name, Args: m.Args, Result: m.Result, Steps: steps})
 		}
 	}
@@ -72,6 +75,30 @@ func (w *writer) step(export *model.Func, params int, checks []string, answer st
 	branch := strings.Join(checks[:params], "\n") + "\nif (conf.wrong) break;\n" + answer
 	w.branches[export.Name] = append(w.branches[export.Name], branch)
 	return probe.Step{Export: export.Name, Branch: len(w.branches[export.Name]), Params: params}
+}
+
+// askingSteps returns the calls before the one that succeeds, and the room that this must then have. Where the library can
+// say "too small", the list grows between the calls, and the first of them may succeed if it has only asked for the length.
+func (m *method) askingSteps(methods map[string]*method) (steps []probe.Step, room int) {
+	tooSmall := m.Manifest.Status.TooSmall
+	i := slices.IndexFunc(m.Args, func(arg bind.Arg) bool { return arg.Pass == bind.TakeList })
+	if i < 0 || tooSmall == "" || m.Raw.Status.IsNone() {
+		return m.askingStep(methods), probe.ListLength
+	}
+	if m.Args[i].Size != nil {
+		room = int(m.Args[i].Size.Number)
+	}
+	for range 2 {
+		status, length := tooSmall, 2*room+probe.ListLength
+		if room == 0 {
+			status = "conf.ones ? 0 : " + tooSmall
+		}
+		answer := fmt.Sprintf("*%s = %d; r = %s; conf_between_steps = 1;", argument(m.Args[i].Ref), length, status)
+		step := m.step(m.export, len(m.Args), m.checks(), answer)
+		step.Room, room = room, length
+		steps = append(steps, step)
+	}
+	return steps, room
 }
 
 // askingStep returns the call that asks for a length, if the method makes one.
@@ -177,8 +204,12 @@ func (m *method) check(i int, arg bind.Arg) string {
 	case bind.TakeArray:
 		return fmt.Sprintf("conf_check(%s != 0); size_t %s = conf_take();", a, n)
 	default:
-		pointer, _ := m.pointee(i)
-		return fmt.Sprintf("conf_check(%[1]s && (uintptr_t)%[1]s %% _Alignof(__typeof__(*%[2]s)) == 0);", a, pointer)
+		pointer, t := m.pointee(i)
+		versioned := ""
+		if field, value := m.versionWord(t, "*"+pointer); field != "" {
+			versioned = fmt.Sprintf(" && %s->%s == %s", pointer, field, value)
+		}
+		return fmt.Sprintf("conf_check(%[1]s && (uintptr_t)%[1]s %% _Alignof(__typeof__(*%[2]s)) == 0%[3]s);", a, pointer, versioned)
 	}
 }
 

@@ -88,10 +88,14 @@ static inline char *conf_make_text(void *to, size_t size) {
 /* Returns memory of C's own for argument i of a call, or for its result. */
 static inline void *conf_room(int i) { return conf.scratch + 16384 * i; }
 
+/* Set from a step that fails on purpose until the next one, while Go asks for the failure's text. */
+static int conf_between_steps;
+
 /* Returns the branch that an export is to take, or -1 if the call is not the probe's. */
 static inline int conf_enter(const char *export) {
   if (!conf.armed) return -1;
   conf.armed--;
+  conf_between_steps = 0;
   conf.reached = export;
   CONF_CHECK conf_text(export);
   int branch = (int)conf_take();

@@ -36,10 +36,10 @@ func (s *session) checkMethod(m Method) {
 		fn := s.lib.MethodByName(m.Name)
 		in := &invocation{session: s, Method: m, round: round, rawType: s.raw.MethodByName(m.Raw).Type()}
 		args := in.makeArguments(fn.Type())
-		for i, step := range m.Steps {
+		for _, step := range m.Steps {
 			in.expectCall(step.Export, step.Branch)
 			for j := range step.Params {
-				in.sendArgument(j, i == len(m.Steps)-1)
+				in.sendArgument(j, step.Room)
 			}
 		}
 		hasStatus := in.rawType.NumOut() == 1 && in.rawType.Out(0) == errorType

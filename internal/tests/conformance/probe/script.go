@@ -116,6 +116,8 @@ type Step struct {
 	Branch int
 	// Params is the number of the method's arguments that C checks.
 	Params int
+	// Room is the number of elements that its lists must have room for.
+	Room int
 }
 
 // ListLength is the number of elements wherever C is asked for one.

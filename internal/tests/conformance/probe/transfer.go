@@ -8,8 +8,8 @@ import (
 	"github.com/symgen/symgen/model"
 )
 
-// sendArgument queues what C must find in parameter i. Only the last step of a method gets room for its arrays.
-func (in *invocation) sendArgument(i int, last bool) {
+// sendArgument queues what C must find in parameter i. room is the number of elements that its lists must have.
+func (in *invocation) sendArgument(i, room int) {
 	arg, v := in.Args[i], in.values[i]
 	send := func(word uint64) { in.send(arg.Name, word) }
 	switch arg.Pass {
@@ -32,15 +32,15 @@ func (in *invocation) sendArgument(i int, last bool) {
 	case bind.PassLength:
 		send(uint64(in.lengths[i] + in.size(arg.Size)))
 	case bind.PassCount:
-		send(in.countBefore(i, last))
+		send(in.countBefore(i, room))
 	case bind.PassUserData:
 	case bind.TakeList, bind.TakeSized:
-		send(bit(last))
+		send(bit(room > 0))
 	case bind.TakeArray:
 		send(1)
 		send(uint64(in.size(arg.Size)))
 	default:
-		send(1) // It is not NULL, and is aligned.
+		send(1) // It is not NULL, is aligned, and has its version word.
 	}
 }
 
@@ -76,13 +76,13 @@ func addressOf(memory reflect.Value) uint64 {
 }
 
 // countBefore returns what count i holds when C is entered: the room in its array.
-func (in *invocation) countBefore(i int, last bool) uint64 {
+func (in *invocation) countBefore(i, room int) uint64 {
 	for _, arg := range in.Args {
 		switch {
 		case arg.Pass == bind.TakeArray && arg.Ref == i:
 			return uint64(in.size(arg.Size))
-		case arg.Pass == bind.TakeList && arg.Ref == i && last:
-			return ListLength
+		case arg.Pass == bind.TakeList && arg.Ref == i:
+			return uint64(room)
 		}
 	}
 	return 0

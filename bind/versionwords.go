@@ -1,0 +1,57 @@
+package bind
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/symgen/symgen/internal/versionword"
+	"github.com/symgen/symgen/model"
+)
+
+// versionWord is how a struct's version word is set.
+type versionWord struct {
+	store Store
+	// fact is such as "version is Z_CONFIG_V2".
+	fact string
+}
+
+// findVersionWords applies [version_words] to the declared structs.
+func (b *binder) findVersionWords() {
+	found, used := versionword.Find(b.api, b.manifest.VersionWords), map[string]bool{}
+	b.versionWords = map[*model.Record]versionWord{}
+	for _, record := range b.api.Records {
+		word, ok := found[record]
+		if !ok || b.structs[record] == nil {
+			continue
+		}
+		used[word.Key] = true
+		key, name := []string{"version_words", word.Key}, b.structs[record].Name
+		store, t, reached := b.reach(&model.Type{Kind: model.KindRecord, Name: record.Name}, []model.Step{{Field: word.Field.Name}})
+		if !reached || !b.isInteger(t) || word.Field.Bits != nil {
+			b.manifestErrorf(key, "%s of %s is no whole integer that Go can set", word.Field.Name, name)
+			continue
+		}
+		if store.Value = b.literal(t, model.Value{Int: &word.Value}); *store.Value.Int != word.Value {
+			b.manifestErrorf(key, "%s, which is %s, does not fit %s of %s", word.Constant, word.Value, word.Field.Name, name)
+			continue
+		}
+		value := "its size"
+		if c := b.consts[word.Constant]; c != nil {
+			value = "[" + c.Name + "]"
+		}
+		b.versionWords[record] = versionWord{store, word.Field.Name + " is " + value}
+	}
+	for _, key := range slices.Sorted(maps.Keys(b.manifest.VersionWords)) {
+		if !used[key] {
+			b.manifestErrorf([]string{"version_words", key}, "no struct has the field %s and the value %s", key, b.manifest.VersionWords[key])
+		}
+	}
+}
+
+// versionStores returns what sets the version word of a value of type t, if it is a struct that has one.
+func (b *binder) versionStores(t *model.Type) []Store {
+	if word, ok := b.versionWords[b.recordIn(t)]; ok && b.api.Resolve(t).Kind == model.KindRecord {
+		return []Store{word.store}
+	}
+	return nil
+}
