@@ -5,7 +5,7 @@
 # themselves, and those of real need the tag sdk.
 CALLERS := ./ffi/... ./channel/... $(addsuffix ...,$(filter-out %/loading/ %/real/ %.go,$(wildcard ./internal/tests/*/)))
 GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./internal/tests/amd ./channel
-GPU_EXAMPLES := $(if $(wildcard /dev/kfd),hsadispatch,vectoradd jit graph)
+GPU_EXAMPLES := $(if $(wildcard /dev/kfd),hsadispatch,vectoradd jit graph gpustat)
 STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
 # The tests behind the tag "long", and their packages.
 LONG_FILES = $(shell grep -rl --include '*_test.go' '^//go:build.*\<long\>' *)

@@ -16,11 +16,13 @@ import (
 	"github.com/symgen/symgen/generated/hsa"
 	"github.com/symgen/symgen/generated/mpi"
 	"github.com/symgen/symgen/generated/nccl"
+	"github.com/symgen/symgen/generated/nvml"
 	"github.com/symgen/symgen/generated/nvrtc"
 )
 
 func main() {
 	report("cuda", cuda.Load, listDevices)
+	report("nvml", nvml.Load, listManaged)
 	report("nvrtc", nvrtc.Load, nil)
 	report("nccl", nccl.Load, nil)
 	report("hip", hip.Load, listDevices)
@@ -98,6 +100,23 @@ func listDevices[Lib driver[Device], Device any](lib Lib) error {
 		}
 		fmt.Printf("  device %d: %s, %d MiB\n", ordinal, name, memory>>20)
 	}
+}
+
+// listManaged also shows the devices that CUDA_VISIBLE_DEVICES hides.
+func listManaged(nv *nvml.Lib) error {
+	if err := nv.Init(); err != nil {
+		return err
+	}
+	version, versionErr := nv.SystemGetDriverVersion()
+	fmt.Println("  driver", version)
+	count, err := nv.DeviceGetCount()
+	for index := range count {
+		device, deviceErr := nv.DeviceGetHandleByIndex(index)
+		name, nameErr := nv.DeviceGetName(device)
+		fmt.Printf("  device %d: %s\n", index, name)
+		err = errors.Join(err, deviceErr, nameErr)
+	}
+	return errors.Join(versionErr, err, nv.Shutdown())
 }
 
 func listAgents(h *hsa.Lib) error {

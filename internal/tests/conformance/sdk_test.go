@@ -3,17 +3,33 @@
 package conformance
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/symgen/symgen/bind"
 	"github.com/symgen/symgen/internal/tests/support/clib"
+	"github.com/symgen/symgen/model"
 )
 
 // The headers of the packages of one version, and those of the major versions of CUDA and ROCm.
 var (
-	headerFolders  = map[string][]string{"cuda": {clib.CUDAHeaders}, "nccl": {clib.NCCLHeaders, clib.CUDAHeaders}, "mpi": {clib.MPIHeaders}}
+	headerFolders = map[string][]string{
+		"cuda": {clib.CUDAHeaders}, "nccl": {clib.NCCLHeaders, clib.CUDAHeaders}, "mpi": {clib.MPIHeaders},
+		"nvml": {clib.NVMLHeaders}, "nvml12": {clib.NVML12Headers},
+	}
 	versionFolders = map[int]string{6: clib.ROCmHeaders, 7: clib.ROCm7Headers, 12: clib.CUDA12Headers, 13: clib.CUDAHeaders}
 )
+
+// TestNVMLOfCUDA12 checks what the manifest of nvml makes of the header of 12.9. The checked-in package has one snapshot,
+// and a test in package real lists how that header differs from it.
+func TestNVMLOfCUDA12(t *testing.T) {
+	work, header := workFolder(t), filepath.Join(clib.SDK(t, clib.NVML12Headers), "nvml.h")
+	s := generate(t, work, &model.Manifest{Library: "nvml", Package: "nvml12", Header: model.HeaderSettings{Files: []string{header}}})
+	s.Entries = bind.WholeTable(s.Plan.Targets[0].API, s.Manifest)
+	chooseHeader(t, s)
+	conform(t, work, []*subject{s})
+}
 
 // chooseHeader has the callee compiled against the vendor's headers.
 func chooseHeader(t *testing.T, s *subject) {

@@ -40,6 +40,8 @@ const (
 	CUDALibraries   = "cuda/targets/x86_64-linux/lib"
 	CUDA12Headers   = "cuda-12.9/targets/x86_64-linux/include"
 	CUDA12Libraries = "cuda-12.9/targets/x86_64-linux/lib"
+	NVMLHeaders     = "nvml/targets/x86_64-linux/include"
+	NVML12Headers   = "nvml-12.9/targets/x86_64-linux/include"
 	NCCLHeaders     = "nccl/include"
 	NCCLLibraries   = "nccl/lib"
 	ROCmHeaders     = "rocm-headers/usr/include"
