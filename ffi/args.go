@@ -57,12 +57,14 @@ func (a *Args) addWord(v uint64, size int) *Args {
 	return a
 }
 
-// AddArg adds any plain value (see [Bytes]): a struct laid out as the kernel's, a [Float16], a byte.
-func AddArg[T any](a *Args, v T) *Args {
-	value := BytesOf(&v)
+// Bytes adds an argument of len(value) bytes.
+func (a *Args) Bytes(value []byte) *Args {
 	copy(Bytes(a.add(len(value))), value)
 	return a
 }
+
+// AddArg adds any plain value (see [Bytes]): a struct laid out as the kernel's, a [Float16], a byte.
+func AddArg[T any](a *Args, v T) *Args { return a.Bytes(BytesOf(&v)) }
 
 // Len returns the number of arguments.
 func (a *Args) Len() int {

@@ -71,10 +71,10 @@ func SliceMemory[T any](xs []T) GoMemory { return Bytes(xs) }
 // ValueMemory returns the memory of one value. T must be plain, as for [Bytes].
 func ValueMemory[T any](p *T) GoMemory { return BytesOf(p) }
 
-// Memory is on the host or on a device: a [DevicePtr], a [HostMemory] or a [GoMemory]. A nil Memory is NULL.
+// Memory is on the host or on a device: a [DevicePtr], a [DeviceSlice], a [HostMemory] or a [GoMemory]. A nil Memory is NULL.
 type Memory interface{ isMemory() }
 
-// StableMemory is a [Memory] that C may use after a call has returned: a [DevicePtr] or a [HostMemory].
+// StableMemory is a [Memory] that C may use after a call has returned: a [DevicePtr], a [DeviceSlice] or a [HostMemory].
 type StableMemory interface {
 	Memory
 	isStable()

@@ -82,9 +82,12 @@ func CheckFunc(place string, fn uintptr) error {
 	return nil
 }
 
-// CheckMemory fails if m is host memory of fewer bytes than needed. NULL and device addresses are left to the library.
+// CheckMemory fails if m has fewer bytes than needed. NULL and bare device addresses are left to the library.
 func CheckMemory(place string, m ffi.Memory, need int) error {
 	if have, known := hostSize(m); known {
+		return CheckMin(place, have, need)
+	}
+	if address, have, _ := asDeviceSlice(m); address != 0 {
 		return CheckMin(place, have, need)
 	}
 	return nil

@@ -105,8 +105,11 @@ func MemoryAddress(m ffi.Memory) ffi.Ptr {
 	case ffi.GoMemory:
 		return ffi.Ptr(unsafe.Pointer(First(m)))
 	default:
+		if address, _, ok := asDeviceSlice(m); ok {
+			return ffi.Ptr(address)
+		}
 		// Pointers to those types, and structs that embed them, have their methods too.
-		panic("ffi: a Memory must be a DevicePtr, a HostMemory or a GoMemory itself")
+		panic("ffi: a Memory must be a DevicePtr, a DeviceSlice, a HostMemory or a GoMemory itself")
 	}
 }
 
