@@ -10,13 +10,14 @@ import (
 	"sync/atomic"
 
 	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/ffi/codeobject"
 )
 
 // Module is a code object that is loaded on an agent. It is safe for concurrent use.
 type Module struct {
 	lib        *Lib
 	agent      Agent
-	kernels    []kernelMetadata
+	kernels    []codeobject.Kernel
 	pinner     runtime.Pinner
 	reader     CodeObjectReader
 	executable Executable
@@ -25,7 +26,7 @@ type Module struct {
 
 // LoadModule loads a code object, such as the result of hiprtc's GetCode, on a GPU. It keeps a copy of image.
 func (l *Lib) LoadModule(agent Agent, image []byte) (*Module, error) {
-	kernels, err := readKernels(image)
+	kernels, err := codeobject.Read(image)
 	if err != nil {
 		return nil, fmt.Errorf("LoadModule: image: %w: %w", ffi.ErrArgument, err)
 	}
@@ -73,17 +74,17 @@ func (m *Module) Close() (err error) {
 
 // Kernel is a kernel of a [Module], for [Dispatcher.Dispatch].
 type Kernel struct {
-	kernelMetadata
-	module *Module
-	object uint64
+	metadata codeobject.Kernel
+	module   *Module
+	object   uint64
 	// params are the arguments that the caller gives, and hidden those that describe the launch.
-	params []argMetadata
+	params []codeobject.Arg
 	hidden []hiddenArg
 }
 
 // hiddenArg is an argument that the compiler adds, from which a kernel reads such things as gridDim.
 type hiddenArg struct {
-	argMetadata
+	codeobject.Arg
 	value hiddenValue
 }
 
@@ -125,15 +126,15 @@ func (m *Module) Kernel(name string) (*Kernel, error) {
 	if m.closed.Load() {
 		return nil, fmt.Errorf("kernel %s: its module is closed: %w", name, ffi.ErrClosed)
 	}
-	i := slices.IndexFunc(m.kernels, func(k kernelMetadata) bool { return k.name == name })
+	i := slices.IndexFunc(m.kernels, func(k codeobject.Kernel) bool { return k.Name == name })
 	if i < 0 {
 		return nil, fmt.Errorf("kernel %s: the module has none of that name: %w", name, StatusErrorInvalidSymbolName)
 	}
-	k := &Kernel{kernelMetadata: m.kernels[i], module: m}
+	k := &Kernel{metadata: m.kernels[i], module: m}
 	if lack := k.sortArgs(); lack != "" {
 		return nil, fmt.Errorf("kernel %s: %w: it needs %s", name, errors.ErrUnsupported, lack)
 	}
-	symbol, err := m.lib.ExecutableGetSymbolByName(m.executable, k.symbol, &m.agent)
+	symbol, err := m.lib.ExecutableGetSymbolByName(m.executable, k.metadata.Symbol, &m.agent)
 	if err != nil {
 		return nil, err
 	}
@@ -146,19 +147,19 @@ func (m *Module) Kernel(name string) (*Kernel, error) {
 // sortArgs fills params and hidden. It returns what the kernel needs that a Dispatcher cannot give, if anything.
 func (k *Kernel) sortArgs() (lack string) {
 	kinds := hiddenKinds()
-	for _, arg := range k.args {
-		if value, isHidden := kinds[arg.kind]; isHidden {
+	for _, arg := range k.metadata.Args {
+		if value, isHidden := kinds[arg.Kind]; isHidden {
 			k.hidden = append(k.hidden, hiddenArg{arg, value})
-		} else if arg.kind == "by_value" || arg.kind == "global_buffer" {
+		} else if arg.Kind == "by_value" || arg.Kind == "global_buffer" {
 			k.params = append(k.params, arg)
 		} else {
-			return "an argument of the kind " + arg.kind + ", as a kernel does that uses printf, assert or malloc, or is not optimized"
+			return "an argument of the kind " + arg.Kind + ", as a kernel does that uses printf, assert or malloc, or is not optimized"
 		}
 	}
 	switch {
-	case k.hasDynamicStack:
+	case k.metadata.HasDynamicStack:
 		return "a stack of unknown size, as a kernel does that recurses or calls through a pointer"
-	case k.argsSize > mostArgBytes:
+	case k.metadata.ArgsSize > mostArgBytes:
 		return "more than 4 KiB of arguments"
 	default:
 		return ""

@@ -25,18 +25,18 @@ func (l Launch) filled() Launch {
 }
 
 func (k *Kernel) refuse(format string, args ...any) error {
-	return fmt.Errorf("kernel %s: %w: %s", k.name, ffi.ErrArgument, fmt.Sprintf(format, args...))
+	return fmt.Errorf("kernel %s: %w: %s", k.metadata.Name, ffi.ErrArgument, fmt.Sprintf(format, args...))
 }
 
 // checkLaunch refuses what would stop the queue. mostShared is the shared memory that the GPU has for a block.
 func (k *Kernel) checkLaunch(launch Launch, mostShared int) error {
 	grid, block := launch.Grid, launch.Block
 	product := func(a, b uint32) uint64 { return uint64(a) * uint64(b) }
-	switch shared := int64(k.groupSize) + int64(launch.SharedBytes); {
+	switch shared := int64(k.metadata.GroupSize) + int64(launch.SharedBytes); {
 	case grid.X == 0 || block.X == 0:
 		return k.refuse("the grid or the block is empty")
-	case max(block.X, block.Y, block.Z) > math.MaxUint16 || product(block.X, block.Y)*uint64(block.Z) > uint64(k.mostThreads):
-		return k.refuse("a block of %d by %d by %d has more than %d threads", block.X, block.Y, block.Z, k.mostThreads)
+	case max(block.X, block.Y, block.Z) > math.MaxUint16 || product(block.X, block.Y)*uint64(block.Z) > uint64(k.metadata.MostThreads):
+		return k.refuse("a block of %d by %d by %d has more than %d threads", block.X, block.Y, block.Z, k.metadata.MostThreads)
 	case max(product(grid.X, block.X), product(grid.Y, block.Y), product(grid.Z, block.Z)) > math.MaxUint32:
 		return k.refuse("the grid has 2^32 threads or more in one dimension")
 	case shared > int64(mostShared):
@@ -51,8 +51,8 @@ func (k *Kernel) checkArgs(args *ffi.Args) error {
 		return k.refuse("it takes %d arguments, and got %d", len(k.params), args.Len())
 	}
 	for i, param := range k.params {
-		if size := len(args.Arg(i)); size != int(param.size) {
-			return k.refuse("argument %d must have %d bytes, and has %d", i+1, param.size, size)
+		if size := len(args.Arg(i)); size != int(param.Size) {
+			return k.refuse("argument %d must have %d bytes, and has %d", i+1, param.Size, size)
 		}
 	}
 	return nil
@@ -63,9 +63,9 @@ const dimensions = 3
 
 // writeArgs lays out a dispatch's argument block.
 func (k *Kernel) writeArgs(block []byte, launch Launch, args *ffi.Args, queue uint64) {
-	clear(block[:k.argsSize])
+	clear(block[:k.metadata.ArgsSize])
 	for i, param := range k.params {
-		copy(block[param.offset:], args.Arg(i))
+		copy(block[param.Offset:], args.Arg(i))
 	}
 	values := [hiddenValues]uint64{
 		hiddenBlocksX: uint64(launch.Grid.X), hiddenBlocksY: uint64(launch.Grid.Y), hiddenBlocksZ: uint64(launch.Grid.Z),
@@ -75,7 +75,7 @@ func (k *Kernel) writeArgs(block []byte, launch Launch, args *ffi.Args, queue ui
 	for _, arg := range k.hidden {
 		var word [8]byte
 		binary.LittleEndian.PutUint64(word[:], values[arg.value])
-		copy(block[arg.offset:][:arg.size], word[:])
+		copy(block[arg.Offset:][:arg.Size], word[:])
 	}
 }
 
@@ -86,7 +86,7 @@ func (k *Kernel) packet(launch Launch, args ffi.Ptr, done Signal) KernelDispatch
 		Header: uint16(PacketTypeInvalid), Setup: dimensions << KernelDispatchPacketSetupDimensions,
 		WorkgroupSizeX: uint16(block.X), WorkgroupSizeY: uint16(block.Y), WorkgroupSizeZ: uint16(block.Z),
 		GridSizeX: grid.X * block.X, GridSizeY: grid.Y * block.Y, GridSizeZ: grid.Z * block.Z,
-		PrivateSegmentSize: k.privateSize, GroupSegmentSize: k.groupSize + launch.SharedBytes,
+		PrivateSegmentSize: k.metadata.PrivateSize, GroupSegmentSize: k.metadata.GroupSize + launch.SharedBytes,
 		KernelObject: k.object, KernargAddress: args, CompletionSignal: done,
 	}
 }

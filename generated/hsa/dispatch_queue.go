@@ -91,7 +91,7 @@ func (d *Dispatcher) readRegions() (args Region, err error) {
 // sizes are the kernel's. If the queue is full it waits; if ctx ends meanwhile, nothing is dispatched.
 func (d *Dispatcher) Dispatch(ctx context.Context, kernel *Kernel, launch Launch, args *ffi.Args) error {
 	if kernel.module.closed.Load() {
-		return fmt.Errorf("kernel %s: its module is closed: %w", kernel.name, ffi.ErrClosed)
+		return fmt.Errorf("kernel %s: its module is closed: %w", kernel.metadata.Name, ffi.ErrClosed)
 	}
 	if kernel.module.agent != d.agent {
 		return kernel.refuse("it was loaded on another GPU than the queue's")
