@@ -4,8 +4,8 @@
 # The packages whose tests call C, and so run on each back end. Those of loading build a program for each by
 # themselves, and those of real need the tag sdk.
 CALLERS := ./ffi/... ./channel/... $(addsuffix ...,$(filter-out %/loading/ %/real/ %.go,$(wildcard ./internal/tests/*/)))
-GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./internal/tests/amd ./channel
-GPU_EXAMPLES := $(if $(wildcard /dev/kfd),hsadispatch,vectoradd jit graph gpustat)
+GPU_TESTS := ./internal/tests/device ./internal/tests/gpupair ./internal/tests/kernels ./internal/tests/amd ./channel
+GPU_EXAMPLES := saxpy $(if $(wildcard /dev/kfd),hsadispatch,graph gpustat)
 STRESS := -run 'Stress|Callback|Closures|Always' ./internal/tests/standin
 # The tests behind the tag "long", and their packages.
 LONG_FILES = $(shell grep -rl --include '*_test.go' '^//go:build.*\<long\>' *)
@@ -65,7 +65,7 @@ check-snapshots: sdk ## check that the snapshots are what those headers give
 	.ci/snapshots --check
 
 test-sdk: sdk ## test against the real headers and libraries, with no GPU
-	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./channel/... ./internal/...
+	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./channel/... ./kernel ./internal/...
 	CGO_ENABLED=0 go test -tags sdk ./internal/tests/real ./internal/tests/gpupair ./internal/tests/amd ./channel
 
 test-cross: sdk ## test arm64 under qemu and Windows under Wine
@@ -83,9 +83,9 @@ test-gpu: ## test on this machine's NVIDIA or AMD GPU, on both back ends
 	done
 
 SECTIONS := calls
-bench: ## measure; SECTIONS may name calls, gpu, waits, generation and builds
+bench: ## measure; SECTIONS may name calls, gpu, kernels, waits, generation and builds
 	go run ./internal/bench $(SECTIONS)
-	$(if $(filter calls gpu waits,$(SECTIONS)),go run -tags symgen_purego ./internal/bench $(filter calls gpu waits,$(SECTIONS)))
+	$(if $(filter calls gpu kernels waits,$(SECTIONS)),go run -tags symgen_purego ./internal/bench $(filter calls gpu kernels waits,$(SECTIONS)))
 
 api: ## check that no promised package breaks a caller of the release
 	.ci/api

@@ -19,8 +19,8 @@ type Manifest struct {
 	Use     []string
 	Package string
 	Title   string
-	// Output, Table, Snapshot and Pairs are paths relative to File's folder.
-	Output, Table, Snapshot, Pairs string
+	// Output, Table, Snapshot, Pairs and Kernels are paths relative to File's folder.
+	Output, Table, Snapshot, Pairs, Kernels string
 
 	Backend  Backend
 	Targets  []Target

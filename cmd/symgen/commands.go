@@ -23,11 +23,12 @@ func commands() []command {
 	return []command{
 		{
 			name: "generate", arguments: "[MANIFEST...]", summary: "write Go packages (the default command)", run: (*invocation).generate,
-			flags: append([]string{"table", "macro", "output", "package", "soname", "status", "backend", "docs", "allow", "check"}, inputFlags...),
+			flags: append([]string{"table", "kernels", "macro", "output", "package", "soname", "status", "backend", "docs", "allow", "check"}, inputFlags...),
 			examples: `  symgen                                    every symgen.toml below this folder
   symgen --table t.h -o gen                 a package for each built-in library in the table
   symgen --lib cuda --table t.h -o cuda     that library's entries only
   symgen --header z.h -I inc --prefix z --soname libz.so.1 -o z
+  symgen --kernels k.cu --lib gpu -o k      a typed method for each kernel
   symgen --check                            exit 1 if the output on disk is stale`,
 		},
 		{

@@ -25,6 +25,7 @@ func (o *options) allFlags() *pflag.FlagSet {
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.StringVar(&o.Lib, "lib", "", "a built-in `library`: "+strings.Join(driver.Libraries(), ", "))
 	f.StringVar(&o.Table, "table", "", "the symbol table's `file`")
+	f.StringVar(&o.Kernels, "kernels", "", "a CUDA or HIP source `file`, whose kernels become methods; --lib is then cuda (default), hip or gpu")
 	f.Func("macro", "a table's dialect, as a `pattern` such as 'MY_FN(ret, name, params)'; repeats", o.addDialect)
 	f.StringArrayVar(&o.Headers, "header", nil, "a C header's `file`; with --lib, it replaces the built-in snapshot; repeats")
 	f.StringArrayVarP(&o.Includes, "include", "I", nil, "a `folder` of included files; repeats")

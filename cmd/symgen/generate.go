@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/symgen/symgen/internal/devicecode"
 	"github.com/symgen/symgen/internal/driver"
+	"github.com/symgen/symgen/model"
 )
 
 func (in *invocation) generate() error {
@@ -29,6 +31,9 @@ func (in *invocation) generate() error {
 }
 
 func (in *invocation) projectsToGenerate() ([]*driver.Project, error) {
+	if in.Kernels != "" {
+		return in.kernelsProject()
+	}
 	if len(in.args) == 0 && (in.Lib != "" || in.Table != "" || len(in.Headers) > 0) {
 		if in.Output == "" {
 			return nil, errors.New("say with -o which folder to write to")
@@ -46,4 +51,17 @@ func (in *invocation) projectsToGenerate() ([]*driver.Project, error) {
 	files, diags := driver.FindManifests()
 	in.report(diags)
 	return in.open(files), nil
+}
+
+func (in *invocation) kernelsProject() ([]*driver.Project, error) {
+	switch {
+	case len(in.args)+len(in.Headers)+len(in.Sonames)+len(in.Dialects) > 0 || in.Table != "" || in.Status != "":
+		return nil, errors.New("--kernels makes a package of its own: give no manifest, --table, --macro, --header, --soname or --status")
+	case in.Output == "":
+		return nil, errors.New("say with -o which folder to write to")
+	}
+	if _, err := devicecode.FindLibrary(in.Lib); err != nil {
+		return nil, err
+	}
+	return []*driver.Project{driver.New(&model.Manifest{}, in.Options)}, nil
 }

@@ -13,6 +13,9 @@ import (
 // [ffi.ErrArgument] and the first position that differs, counted from 1. It cannot tell two types of one size apart. It needs
 // driver 12.4, and fails with [ffi.ErrMissingSymbol] on an older one.
 func (l *Lib) CheckArgs(f Function, args *ffi.Args) error {
+	if f == 0 { // The driver would answer as it does past the last parameter.
+		return fmt.Errorf("CheckArgs: %w: the function is null", ffi.ErrArgument)
+	}
 	const format = "CheckArgs: %w: argument %d has %d bytes, but the kernel"
 	for i := 0; ; i++ {
 		_, size, err := l.FuncGetParamInfo(f, i)

@@ -21,10 +21,11 @@ import (
 func main() {
 	log.SetFlags(0)
 	sections := map[string]func(){
-		"calls": benchCalls, "generation": benchGeneration, "builds": benchBuilds, "gpu": benchGPU, "waits": benchWaits, "rank": benchRank,
+		"calls": benchCalls, "generation": benchGeneration, "builds": benchBuilds, "gpu": benchGPU, "kernels": benchKernels,
+		"waits": benchWaits, "rank": benchRank,
 	}
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench calls|generation|builds|gpu|waits ...")
+		log.Fatal("usage: bench calls|generation|builds|gpu|kernels|waits ...")
 	}
 	for _, name := range os.Args[1:] {
 		if sections[name] == nil {

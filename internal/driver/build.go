@@ -19,7 +19,7 @@ type Package struct {
 	Files     []emit.File
 	// Summary is a line that tells what it holds.
 	Summary string
-	// Input and Plan are what it was made from. A package that joins two others has neither.
+	// Input and Plan are what it was made from. A package that joins two others, or holds kernels, has neither.
 	Input *bind.Input
 	Plan  *bind.Plan
 }
@@ -29,6 +29,9 @@ func (p *Project) Build() (*Package, model.Diagnostics) {
 	m := p.Manifest
 	if diags := p.namePackage(); diags.Failed() {
 		return nil, diags
+	}
+	if m.Kernels != "" {
+		return p.buildKernels()
 	}
 	if m.Pairs != "" {
 		return p.buildPairs()

@@ -22,6 +22,10 @@ func (p *Project) Load() (*bind.Input, model.Diagnostics) {
 func (p *Project) load() (*bind.Input, model.Diagnostics) {
 	m := p.Manifest
 	var diags model.Diagnostics
+	if m.Kernels != "" {
+		diags.Errorf(model.CodeManifest, m.Place("kernels"), "a manifest of kernels describes no library: only generate takes it")
+		return nil, diags
+	}
 	if !p.HasAPI() {
 		if m.Table == "" {
 			diags.Errorf(model.CodeManifest, m.Place(), "the manifest names no library, snapshot, header or table")

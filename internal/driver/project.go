@@ -24,7 +24,7 @@ const manifestName = "symgen.toml"
 
 // Options are the command's flags of the same names. They take precedence over a manifest.
 type Options struct {
-	Lib, Table, Output, Package, Status           string
+	Lib, Table, Kernels, Output, Package, Status  string
 	Headers, Includes, Defines, Prefixes, Sonames []string
 	Dialects                                      []model.Dialect
 	Backend                                       model.Backend
@@ -66,7 +66,7 @@ func Open(path string, opts Options) (*Project, model.Diagnostics) {
 	if diags.Failed() {
 		return nil, diags
 	}
-	if err := CheckLibrary(m.Library); err != nil {
+	if err := CheckLibrary(m.Library); err != nil && m.Kernels == "" {
 		diags.Errorf(model.CodeManifest, m.Place("library"), "%v", err)
 	}
 	m, more := withUsed(m)
@@ -84,7 +84,7 @@ func readManifest(path string) (*model.Manifest, model.Diagnostics) {
 		return nil, diags
 	}
 	dir := filepath.Dir(path)
-	for _, path := range []*string{&m.Output, &m.Table, &m.Snapshot, &m.Pairs} {
+	for _, path := range []*string{&m.Output, &m.Table, &m.Snapshot, &m.Pairs, &m.Kernels} {
 		*path = relativeTo(dir, *path)
 	}
 	for major, settings := range m.Majors {
@@ -116,6 +116,9 @@ func relativeTo(dir, path string) string {
 
 // New completes a manifest from the options, its built-in library, and what all libraries share. It does not change m.
 func New(m *model.Manifest, opts Options) *Project {
+	if m.Kernels != "" || opts.Kernels != "" {
+		return newKernelsProject(m, opts)
+	}
 	p := &Project{
 		lib: findBuiltin(cmp.Or(m.Library, opts.Lib)), docs: opts.Docs, allowed: opts.Allowed, defines: opts.Defines,
 		fromHeaders: len(opts.Headers) > 0 || len(m.Header.Files) > 0 && m.Snapshot == "",

@@ -86,7 +86,7 @@ func TestBuiltinLibraryBringsWhatItUses(t *testing.T) {
 func TestFaultsOfUse(t *testing.T) {
 	for entry, want := range map[string]string{
 		"notes.txt":                  "z/symgen.toml:3:8: use.0: \"notes.txt\" is not the name of a *.toml or a *.go.in file",
-		"symgen:roc.toml":            "z/symgen.toml:3:1: symgen has no file \"symgen:roc.toml\": there are symgen:capture.go.in, ",
+		"symgen:roc.toml":            "z/symgen.toml:3:1: symgen has no file \"symgen:roc.toml\": there are symgen:alloc.go.in, symgen:capture.go.in, symgen:copy.go.in, ",
 		"symgen:../cuda/symgen.toml": "symgen has no file",
 		"absent.toml":                "z/absent.toml:1:1: cannot read the file",
 		"absent.go.in":               "z/absent.go.in:1:1: no such file",

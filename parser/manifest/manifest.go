@@ -69,6 +69,7 @@ func readManifest(v value, m *model.Manifest) {
 		"table":            text(&m.Table, line),
 		"snapshot":         text(&m.Snapshot, line),
 		"pairs":            text(&m.Pairs, line),
+		"kernels":          text(&m.Kernels, line),
 		"backend":          text(&m.Backend, oneOf("back end", model.BackendBoth, model.BackendCgo, model.BackendPurego)),
 		"targets":          list(&m.Targets, oneOf("target", model.Targets...)),
 		"prefixes":         list(&m.Prefixes, identifier),

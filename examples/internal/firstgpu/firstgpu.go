@@ -1,4 +1,4 @@
-// Package firstgpu is the start that examples share. examples/vectoradd spells it out.
+// Package firstgpu is the start that examples share.
 package firstgpu
 
 import (

@@ -164,8 +164,8 @@ func TestStatusPrintsWithNoLibrary(t *testing.T) {
 }
 
 func TestProgramLinkedWithZNowStartsWithoutTheLibrary(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "vectoradd")
-	build := exec.CommandContext(t.Context(), "go", "build", "-o", program, "-ldflags=-bindnow", "./examples/vectoradd")
+	program := filepath.Join(t.TempDir(), "graph")
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", program, "-ldflags=-bindnow", "./examples/graph")
 	build.Dir = clib.Root(t)
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -178,7 +178,7 @@ func TestProgramLinkedWithZNowStartsWithoutTheLibrary(t *testing.T) {
 	run := exec.CommandContext(t.Context(), program)
 	run.Env = append(os.Environ(), "SYMGEN_CUDA_PATH="+t.TempDir())
 	out, _ := run.CombinedOutput()
-	if run.ProcessState.ExitCode() != 1 || !strings.HasPrefix(string(out), "vectoradd: no NVIDIA GPU: ") || strings.Count(string(out), "\n") != 1 {
+	if run.ProcessState.ExitCode() != 1 || !strings.HasPrefix(string(out), "graph: no NVIDIA GPU: ") || strings.Count(string(out), "\n") != 1 {
 		t.Errorf("exit %d:\n%s", run.ProcessState.ExitCode(), out)
 	}
 }

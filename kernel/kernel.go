@@ -1,0 +1,128 @@
+// Package kernel compiles, loads and launches the kernels of a package that "symgen --kernels" wrote.
+//
+// It is for generated code. Programs call the generated package, which docs/kernels.md describes.
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/symgen/symgen/ffi"
+)
+
+// Program is the device code of a generated package.
+type Program struct {
+	// Files has the source, and then the files that it includes.
+	Files []File
+	// Checks follows the source. It does not compile unless the compiler's layouts are Go's.
+	Checks string
+	// Options are the compiler's.
+	Options []string
+	Kernels []Kernel
+}
+
+// File is a source file, under the name that #include finds it by.
+type File struct{ Name, Text string }
+
+// Kernel is a function of a Program.
+type Kernel struct {
+	Name   string
+	Params []Param
+}
+
+// Param is a kernel's parameter, with its size in bytes.
+type Param struct {
+	Name string
+	Size int
+}
+
+// Driver is a vendor's library and compiler: [CUDA], [HIP] or [GPU].
+type Driver interface {
+	// compile returns an image for the current device.
+	compile(p *Program, options []string) ([]byte, error)
+	load(image []byte) (module uintptr, err error)
+	unload(module uintptr) error
+	function(module uintptr, name string) (uintptr, error)
+	paramSizes(image []byte) sizer
+	launch(args *Args) error
+}
+
+// sizer returns the sizes of a function's parameters in an image. It fails with errors.ErrUnsupported if it cannot tell.
+type sizer func(*function) ([]int, error)
+
+// Module is a loaded Program.
+type Module struct {
+	driver    Driver
+	handle    uintptr
+	functions []function
+	closed    atomic.Bool
+}
+
+type function struct {
+	*Kernel
+	handle uintptr
+	// idle holds Args that are laid out for it.
+	idle sync.Pool
+}
+
+// Compile compiles a program for the current device, and loads it.
+func Compile(driver Driver, p *Program, options []string) (*Module, error) {
+	image, err := driver.compile(p, slices.Concat(p.Options, options))
+	if err != nil {
+		return nil, fmt.Errorf("compiling %s: %w", p.Files[0].Name, err)
+	}
+	return Load(driver, p, image)
+}
+
+// Load loads an image of a program, and checks its kernels' parameters where the driver or the image tells them.
+func Load(driver Driver, p *Program, image []byte) (*Module, error) {
+	handle, err := driver.load(image)
+	if err != nil {
+		return nil, err
+	}
+	m := &Module{driver: driver, handle: handle, functions: make([]function, len(p.Kernels))}
+	paramSizes := driver.paramSizes(image)
+	for i := range m.functions {
+		f := &m.functions[i]
+		f.Kernel = &p.Kernels[i]
+		if f.handle, err = driver.function(handle, f.Name); err == nil {
+			err = f.check(paramSizes)
+		}
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("kernel %s: %w", f.Name, err), m.Close())
+		}
+	}
+	return m, nil
+}
+
+func (f *function) check(paramSizes sizer) error {
+	sizes, err := paramSizes(f)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for i, p := range f.Params[:min(len(f.Params), len(sizes))] {
+		if sizes[i] != p.Size {
+			return fmt.Errorf("%w: parameter %d (%s) has %d bytes in the image, but %d in Go", ffi.ErrArgument, i+1, p.Name, sizes[i], p.Size)
+		}
+	}
+	if len(sizes) != len(f.Params) {
+		return fmt.Errorf("%w: it has %d parameters in the image, but %d in Go", ffi.ErrArgument, len(sizes), len(f.Params))
+	}
+	return nil
+}
+
+// Handle returns the driver's module.
+func (m *Module) Handle() uintptr { return m.handle }
+
+// Close unloads the module, unless that has been done.
+func (m *Module) Close() error {
+	if m.closed.Swap(true) {
+		return nil
+	}
+	return m.driver.unload(m.handle)
+}
