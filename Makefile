@@ -65,7 +65,7 @@ check-snapshots: sdk ## check that the snapshots are what those headers give
 	.ci/snapshots --check
 
 test-sdk: sdk ## test against the real headers and libraries, with no GPU
-	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./channel/... ./kernel ./internal/...
+	CGO_ENABLED=1 go test -tags sdk ./cmd/... ./parser/... ./channel/... ./ffi/kernel ./internal/...
 	CGO_ENABLED=0 go test -tags sdk ./internal/tests/real ./internal/tests/gpupair ./internal/tests/amd ./channel
 
 test-cross: sdk ## test arm64 under qemu and Windows under Wine

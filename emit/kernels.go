@@ -17,7 +17,7 @@ import (
 
 var (
 	modulePath = path.Dir(bind.FFIPath)
-	kernelPath = modulePath + "/kernel"
+	kernelPath = modulePath + "/ffi/kernel"
 )
 
 // kernelsSource is the part of a package of kernels that depends only on its library.

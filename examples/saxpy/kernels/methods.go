@@ -4,7 +4,7 @@ package kernels
 
 import (
 	"github.com/symgen/symgen/ffi"
-	"github.com/symgen/symgen/kernel"
+	"github.com/symgen/symgen/ffi/kernel"
 )
 
 // Saxpy launches saxpy.

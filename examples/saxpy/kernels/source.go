@@ -2,7 +2,7 @@
 
 package kernels
 
-import "github.com/symgen/symgen/kernel"
+import "github.com/symgen/symgen/ffi/kernel"
 
 var program = kernel.Program{
 	Kernels: []kernel.Kernel{

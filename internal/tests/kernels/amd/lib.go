@@ -4,7 +4,7 @@ package amd
 
 import (
 	"github.com/symgen/symgen/generated/hip"
-	"github.com/symgen/symgen/kernel"
+	"github.com/symgen/symgen/ffi/kernel"
 )
 
 // Kernels is the loaded kernels. It is safe for concurrent use.

@@ -4,8 +4,8 @@ package nvidia
 
 import (
 	"github.com/symgen/symgen/ffi"
+	"github.com/symgen/symgen/ffi/kernel"
 	"github.com/symgen/symgen/generated/cuda"
-	"github.com/symgen/symgen/kernel"
 )
 
 // ClusterSize launches clusterSize.

@@ -4,7 +4,7 @@ package portable
 
 import (
 	"github.com/symgen/symgen/generated/gpu"
-	"github.com/symgen/symgen/kernel"
+	"github.com/symgen/symgen/ffi/kernel"
 )
 
 // Kernels is the loaded kernels. It is safe for concurrent use.

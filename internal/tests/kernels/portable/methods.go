@@ -4,7 +4,7 @@ package portable
 
 import (
 	"github.com/symgen/symgen/ffi"
-	"github.com/symgen/symgen/kernel"
+	"github.com/symgen/symgen/ffi/kernel"
 )
 
 // Plot launches plot.
