@@ -3,8 +3,8 @@
 package kernels
 
 import (
-	"github.com/symgen/symgen/generated/gpu"
 	"github.com/symgen/symgen/ffi/kernel"
+	"github.com/symgen/symgen/generated/gpu"
 )
 
 // Kernels is the loaded kernels. It is safe for concurrent use.

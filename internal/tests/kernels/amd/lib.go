@@ -3,8 +3,8 @@
 package amd
 
 import (
-	"github.com/symgen/symgen/generated/hip"
 	"github.com/symgen/symgen/ffi/kernel"
+	"github.com/symgen/symgen/generated/hip"
 )
 
 // Kernels is the loaded kernels. It is safe for concurrent use.

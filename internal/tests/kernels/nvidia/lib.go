@@ -3,8 +3,8 @@
 package nvidia
 
 import (
-	"github.com/symgen/symgen/generated/cuda"
 	"github.com/symgen/symgen/ffi/kernel"
+	"github.com/symgen/symgen/generated/cuda"
 )
 
 // Kernels is the loaded kernels. It is safe for concurrent use.
